@@ -1,0 +1,30 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { build } from 'rolldown';
+
+// Entries that are started or required by path, through `distFile` and `requireDist`.
+const entries = {
+  index: 'src/index.ts',
+  cli: 'src/cli/main.ts',
+  register: 'loader/register.ts',
+  'policy-parser': 'src/policy/parse.ts',
+};
+
+rmSync('dist', { recursive: true, force: true });
+
+// CommonJS, because the loader must load the rest of governor synchronously from inside a module hook.
+// Shared chunks give the library and the loader one copy of each class.
+await build({
+  input: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+  platform: 'node',
+  external: ['libsql', 'pg', /^node:/],
+  output: {
+    dir: 'dist',
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    entryFileNames: '[name].cjs',
+    chunkFileNames: '[name]-[hash].cjs',
+  },
+});
+
+// Each file here writes one more part of dist/.
+for (const asset of readdirSync('scripts/assets')) await import(`./assets/${asset}`);

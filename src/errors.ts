@@ -1,0 +1,14 @@
+import { isRecord } from './json.ts';
+
+/** A fault that the user can mend. Its message names the cause and the fix, and is shown without a stack. */
+export class UserError extends Error {
+  override readonly name: string = 'UserError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return isRecord(error) && typeof error.code === 'string' ? error.code : undefined;
+}

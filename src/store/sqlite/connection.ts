@@ -1,0 +1,86 @@
+import { closeSync, openSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { messageOf, UserError } from '../../errors.ts';
+import { homeFolder } from '../../home.ts';
+
+/** All that may be bound: libsql aborts the process on a boolean or a lone Buffer. */
+export type SqlValue = string | number | null;
+
+export interface Statement {
+  run(...values: SqlValue[]): { changes: number | bigint };
+  all(...values: SqlValue[]): unknown[];
+}
+
+/** What node:sqlite and libsql have in common. */
+export interface Connection {
+  exec(sql: string): void;
+  prepare(sql: string): Statement;
+  close(): void;
+}
+
+const BUSY_TIMEOUT_MS = 5000;
+
+/** Opens the home's database and brings one part's tables up to date. A part's migrations only ever grow. */
+export function openConnection(home: string, part: string, migrations: readonly string[]): Connection {
+  const file = join(homeFolder(home), 'store.db');
+  try {
+    const connection = connect(file);
+    migrate(connection, part, migrations);
+    return connection;
+  } catch (cause) {
+    throw new UserError(`Cannot open the store ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function connect(file: string): Connection {
+  createPrivately(file);
+  const connection = new (driver())(file);
+  connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  // Racing first opens fail as locked here without waiting for the busy timeout.
+  for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
+    try {
+      connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+      return connection;
+    } catch (error) {
+      if (!messageOf(error).includes('locked') || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+}
+
+function createPrivately(file: string): void {
+  try {
+    // Never open an existing database: closing any descriptor of it drops this process's SQLite locks.
+    closeSync(openSync(file, 'wx', 0o600));
+  } catch {
+    // It exists, or SQLite is about to say why it cannot.
+  }
+}
+
+function driver(): new (file: string) => Connection {
+  const require = createRequire(import.meta.url);
+  // node:sqlite is missing on Node 20, and prints a warning before 24.15.
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  return major > 25 || (major === 24 && minor >= 15) ? require('node:sqlite').DatabaseSync : require('libsql');
+}
+
+function migrate(connection: Connection, part: string, migrations: readonly string[]): void {
+  connection.exec('CREATE TABLE IF NOT EXISTS schema_versions (part TEXT PRIMARY KEY, version INTEGER NOT NULL)');
+  const select = connection.prepare('SELECT version FROM schema_versions WHERE part = ?');
+  const storedVersion = () => (select.all(part) as { version: number }[])[0]?.version ?? 0;
+  if (storedVersion() === migrations.length) return;
+
+  connection.exec('BEGIN IMMEDIATE');
+  try {
+    const version = storedVersion();
+    if (version > migrations.length) throw new Error('a newer governor wrote it. Upgrade this one.');
+    for (const migration of migrations.slice(version)) connection.exec(migration);
+    connection.prepare('INSERT OR REPLACE INTO schema_versions VALUES (?, ?)').run(part, migrations.length);
+    connection.exec('COMMIT');
+  } catch (error) {
+    // Closing rolls back.
+    connection.close();
+    throw error;
+  }
+}

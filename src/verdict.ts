@@ -1,0 +1,68 @@
+export const TIERS = ['green', 'yellow', 'red', 'black'] as const;
+
+export type Tier = (typeof TIERS)[number];
+
+export type Decision = 'permit' | 'defer' | 'deny';
+
+export type ReasonCode =
+  | `permit.${'rule' | 'default' | 'approved' | 'observed'}`
+  | `defer.${'policy' | 'risk'}`
+  | `deny.${'default_or_forbid' | 'risk' | 'rejected' | 'timeout' | 'cancelled'}`
+  | `deny.${'limit' | 'halted' | 'capability' | 'poisoned' | 'tool_changed' | 'too_large' | 'error'}`;
+
+/** The part of the gate that decided. */
+export type Guard = 'policy' | 'risk' | 'approval' | 'limit' | 'halt' | 'capability' | 'screen' | 'pin' | 'gate';
+
+export interface Finding {
+  /** Stable, such as `delete.system`: exceptions name it. */
+  id: string;
+  tier: Tier;
+  detail: string;
+  /** Screens only: the offsets of the matched text, and the JSON Pointer of the string that holds it. */
+  span?: { start: number; end: number; pointer?: string };
+}
+
+export interface RuleRef {
+  name: string;
+  file: string;
+  line: number;
+}
+
+export interface Verdict {
+  decision: Decision;
+  reasonCode: ReasonCode;
+  guard: Guard;
+  reason: string;
+  rule: RuleRef | null;
+  tier: Tier;
+  findings: readonly Finding[];
+  /** Where observe mode or an observing rule changed the outcome: what enforcing would have done. */
+  observed?: Pick<Verdict, 'decision' | 'reasonCode' | 'reason' | 'rule'>;
+  /** Set once the verdict is in the audit. */
+  receiptId?: string;
+}
+
+/** What the model is told of a refused call. */
+export function refusalText(verdict: Verdict): string {
+  const outcome = verdict.decision === 'defer' ? 'needs approval and did not run' : 'was denied and did not run';
+  const receipt = verdict.receiptId === undefined ? '' : ` Receipt: ${verdict.receiptId}`;
+  return `Governor: this call ${outcome} (${verdict.reasonCode}). ${verdict.reason}${receipt}`;
+}
+
+export class GovernorDenied extends Error {
+  override readonly name = 'GovernorDenied';
+  readonly reasonCode: ReasonCode;
+  readonly guard: Guard;
+  readonly reason: string;
+  readonly receiptId: string | undefined;
+  readonly verdict: Verdict;
+
+  constructor(verdict: Verdict) {
+    super(refusalText(verdict));
+    this.reasonCode = verdict.reasonCode;
+    this.guard = verdict.guard;
+    this.reason = verdict.reason;
+    this.receiptId = verdict.receiptId;
+    this.verdict = verdict;
+  }
+}
