@@ -1,0 +1,144 @@
+import type { Kind } from '../call.ts';
+import type { Quorum } from '../policy/assessment.ts';
+import type { Verdict } from '../verdict.ts';
+import { type SqlDriver, sql, type Steps } from './driver.ts';
+import type { Pattern } from './grants.ts';
+
+/** What a person is asked. It never changes. */
+export interface ApprovalRequest {
+  agentId: string;
+  /** The SDK agent's name. */
+  agent?: string;
+  principal?: string;
+  tool: string;
+  kind: Kind;
+  server?: string;
+  /** Whole, with secrets masked. */
+  args: unknown;
+  argsDigest: string;
+  /** A digest of the conversation's id. */
+  conversation: string;
+  /** Why it was deferred. */
+  verdict: Verdict;
+  quorums: readonly Quorum[];
+  /** What a lasting approval would cover. Absent where each call needs its own. */
+  pattern?: Pattern;
+}
+
+/** `used` is approved and run. The last five ended without an answer being acted on. */
+export type ApprovalState =
+  'pending' | 'approved' | 'denied' | 'used' | 'timeout' | 'cancelled' | 'halted' | 'abandoned' | 'expired';
+
+export interface Vote {
+  approver: string;
+  /** Ed25519 over the request, in base64url. */
+  signature: string;
+}
+
+/** The part of an approval that changes. */
+export interface Progress {
+  state: ApprovalState;
+  /** No agent has taken its outcome yet. */
+  isOpen: boolean;
+  expiresAt: number;
+  votes: readonly Vote[];
+  answer?: { by: string; reason?: string; at: number };
+  /** The process in which the call waits. Absent if the call was refused at once and may be made again. */
+  waiter?: { machine: string; pid: number; seenAt: number };
+}
+
+export interface Approval extends Progress {
+  token: string;
+  /** A digest of all that the approval is bound to. */
+  binding: string;
+  request: ApprovalRequest;
+  createdAt: number;
+}
+
+interface Row {
+  token: string;
+  binding: string;
+  request: string;
+  progress: string;
+  created_at: number;
+}
+
+const KEPT_AFTER_EXPIRY_MS = 7 * 86_400_000;
+const SELECT = 'SELECT token, binding, request, progress, created_at FROM approvals';
+
+export class ApprovalStore {
+  readonly #driver: SqlDriver;
+
+  constructor(driver: SqlDriver) {
+    this.#driver = driver;
+  }
+
+  /**
+   * Shows `choose` the open approvals of one binding and stores the one it gives back, new or changed. Nothing
+   * else touches that binding meanwhile, so an answer is taken once.
+   */
+  async claim(binding: string, choose: (open: Approval[], now: number) => Approval): Promise<Approval> {
+    const approval = await this.#driver.transaction([lockOf(binding)], function* (now) {
+      const rows = yield* sql<Row>(`${SELECT} WHERE is_open = 1 AND binding = ? ORDER BY created_at`, binding);
+      return yield* save(choose(rows.map(parse), now));
+    });
+    await this.#driver.announce();
+    return approval;
+  }
+
+  /** Changes one approval atomically. If `change` throws, nothing is changed. */
+  async update(
+    { token, binding }: Pick<Approval, 'token' | 'binding'>,
+    change: (approval: Approval, now: number) => Partial<Progress>,
+  ): Promise<Approval> {
+    const approval = await this.#driver.transaction([lockOf(binding)], function* (now) {
+      const [row] = yield* sql<Row>(`${SELECT} WHERE token = ?`, token);
+      if (!row) throw new Error(`Approval ${token} is no longer in the store.`);
+      const stored = parse(row);
+      return yield* save({ ...stored, ...change(stored, now) });
+    });
+    await this.#driver.announce();
+    return approval;
+  }
+
+  async get(token: string): Promise<Approval | undefined> {
+    return (await this.#driver.query<Row>(`${SELECT} WHERE token = ?`, token)).map(parse)[0];
+  }
+
+  /** Without the request, which may be large: for polling. */
+  async progress(token: string): Promise<Progress | undefined> {
+    const [row] = await this.#driver.query<Row>('SELECT progress FROM approvals WHERE token = ?', token);
+    return row && (JSON.parse(row.progress) as Progress);
+  }
+
+  /** Oldest first. */
+  async list({ includeClosed = false } = {}): Promise<Approval[]> {
+    const filter = includeClosed ? '' : 'WHERE is_open = 1';
+    return (await this.#driver.query<Row>(`${SELECT} ${filter} ORDER BY created_at, token`)).map(parse);
+  }
+}
+
+function lockOf(binding: string): string {
+  return `approval ${binding}`;
+}
+
+function parse({ token, binding, request, progress, created_at }: Row): Approval {
+  return {
+    ...(JSON.parse(progress) as Progress),
+    token,
+    binding,
+    request: JSON.parse(request) as ApprovalRequest,
+    createdAt: created_at,
+  };
+}
+
+function* save(approval: Approval): Steps<Approval> {
+  const { token, binding, request, createdAt, ...progress } = approval;
+  yield* sql(
+    `INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (token)
+     DO UPDATE SET is_open = excluded.is_open, progress = excluded.progress, keep_until = excluded.keep_until`,
+    ...[token, binding, Number(progress.isOpen), JSON.stringify(request), JSON.stringify(progress), createdAt],
+    progress.expiresAt + KEPT_AFTER_EXPIRY_MS,
+  );
+  return approval;
+}
