@@ -1,0 +1,44 @@
+import { type Connection, openConnection, type Statement } from '../store/sqlite/connection.ts';
+import type { ChainHead } from './format.ts';
+
+export interface IndexedChain extends ChainHead {
+  file: string;
+}
+
+const MIGRATIONS = [
+  'CREATE TABLE audit_chains (chain TEXT PRIMARY KEY, file TEXT NOT NULL, records INTEGER NOT NULL, head TEXT NOT NULL, final INTEGER NOT NULL)',
+];
+
+/** Which chains exist and how far each was signed, kept apart from them so that a cut or missing one shows. */
+export class ChainIndex {
+  readonly #connection: Connection;
+  readonly #advance: Statement;
+
+  constructor(home: string) {
+    this.#connection = openConnection(home, 'audit', MIGRATIONS);
+    this.#advance = this.#connection.prepare(
+      'UPDATE audit_chains SET records = ?, head = ?, final = ? WHERE chain = ?',
+    );
+  }
+
+  enter({ chain, file, records, head }: IndexedChain): void {
+    this.#connection.prepare('INSERT INTO audit_chains VALUES (?, ?, ?, ?, 0)').run(chain, file, records, head);
+  }
+
+  advance({ chain, records, head }: ChainHead, final: boolean): void {
+    this.#advance.run(records, head, Number(final), chain);
+  }
+
+  remove(chain: string): void {
+    this.#connection.prepare('DELETE FROM audit_chains WHERE chain = ?').run(chain);
+  }
+
+  chains(): (IndexedChain & { final: 0 | 1 })[] {
+    const rows = this.#connection.prepare('SELECT * FROM audit_chains ORDER BY file').all();
+    return rows as (IndexedChain & { final: 0 | 1 })[];
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+}
