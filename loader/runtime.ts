@@ -1,0 +1,48 @@
+import type { Call } from '../src/call.ts';
+import { type Config, readConfig } from '../src/config.ts';
+import { messageOf } from '../src/errors.ts';
+import { openGate, policyFor } from '../src/gate/open.ts';
+import type { Gate } from '../src/gate/types.ts';
+import { withSecrets } from '../src/launch/environment.ts';
+import { Tally } from '../src/launch/tally.ts';
+import { stop } from './stop.ts';
+
+export interface Runtime {
+  config: Config;
+  gate: Gate;
+  tally: Tally;
+}
+
+let opened: Runtime | undefined;
+
+/** This process's one gate. It opens on first use, so a process that governs nothing reads and writes nothing. */
+export function runtime(): Runtime {
+  try {
+    return (opened ??= open());
+  } catch (error) {
+    return stop(messageOf(error));
+  }
+}
+
+function open(): Runtime {
+  const config = readConfig({}, withSecrets(process.env));
+  const tally = new Tally(config);
+  return { config, tally, gate: tallied(openGate(config, policyFor(config)), tally) };
+}
+
+function tallied(gate: Gate, tally: Tally): Gate {
+  return {
+    traits: () => gate.traits(),
+    close: () => gate.close(),
+    screenResult: <T>(call: Call, result: T) => gate.screenResult(call, result),
+    async decide(call, options) {
+      const verdict = await gate.decide(call, options);
+      tally.noteDecision(call, verdict);
+      return verdict;
+    },
+    withheldTools(server, tools) {
+      for (const tool of tools) tally.noteTool(tool.name);
+      return gate.withheldTools(server, tools);
+    },
+  };
+}

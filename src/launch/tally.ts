@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Call } from '../call.ts';
+import type { Config } from '../config.ts';
+import type { Decision, Verdict } from '../verdict.ts';
+
+export interface Totals extends Record<Decision | 'observed', number> {
+  attached: string[];
+  tools: string[];
+}
+
+// A program that makes up tool names as it goes must not make the tally grow for ever.
+const MAX_TOOL_NAMES = 10_000;
+const SAVE_INTERVAL_MS = 100;
+
+export function runFolderOf({ home, runId }: Config): string {
+  return join(home, 'runs', String(runId));
+}
+
+/** What one process or worker has governed, kept in the run's folder for the closing summary. */
+export class Tally {
+  readonly #file: string;
+  readonly #counts = { permit: 0, defer: 0, deny: 0, observed: 0 };
+  readonly #attached = new Set<string>();
+  readonly #tools = new Set<string>();
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(config: Config) {
+    this.#file = join(runFolderOf(config), `${randomUUID()}.json`);
+    // Ahead of the summary, which the same process may be about to print.
+    process.prependListener('exit', () => this.#timer && this.#save());
+  }
+
+  noteAttached(description: string): void {
+    if (this.#attached.has(description)) return;
+    this.#attached.add(description);
+    this.#save();
+  }
+
+  noteTool(name: string): void {
+    if (this.#tools.has(name) || this.#tools.size >= MAX_TOOL_NAMES) return;
+    this.#tools.add(name);
+    this.#saveSoon();
+  }
+
+  noteDecision(call: Call, verdict: Verdict): void {
+    this.#counts[verdict.decision]++;
+    if (verdict.observed && verdict.observed.decision !== 'permit') this.#counts.observed++;
+    this.noteTool(call.tool);
+    this.#saveSoon();
+  }
+
+  #saveSoon(): void {
+    this.#timer ??= setTimeout(() => this.#save(), SAVE_INTERVAL_MS).unref();
+  }
+
+  #save(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const totals: Totals = { ...this.#counts, attached: [...this.#attached], tools: [...this.#tools] };
+    try {
+      writeFileSync(`${this.#file}.part`, JSON.stringify(totals));
+      renameSync(`${this.#file}.part`, this.#file);
+    } catch {
+      // The launch has ended or the disk is full. Only the summary is the poorer: the audit is the record.
+    }
+  }
+}
+
+export function readTotals(runFolder: string): Totals {
+  const parts: Totals[] = readdirSync(runFolder)
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => JSON.parse(readFileSync(join(runFolder, name), 'utf8')));
+  const sum = (key: Decision | 'observed') => parts.reduce((total, part) => total + part[key], 0);
+  const union = (key: 'attached' | 'tools') => [...new Set(parts.flatMap((part) => part[key]))].sort();
+  return {
+    permit: sum('permit'),
+    defer: sum('defer'),
+    deny: sum('deny'),
+    observed: sum('observed'),
+    attached: union('attached'),
+    tools: union('tools'),
+  };
+}
