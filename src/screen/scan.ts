@@ -1,9 +1,207 @@
+import { Automaton, LONG_RUN, Stop } from './automaton.ts';
+import { decodeRun } from './encoded.ts';
 import type { Hit, Subject } from './findings.ts';
+import { TAG_LEAD } from './letters.ts';
+import { RULES } from './rules/index.ts';
+import { Matcher } from './rules/rule.ts';
+import {
+  escapedAt,
+  isSpacedAt,
+  reverse,
+  rot13,
+  undoLeet,
+  undoReversal,
+  undoRot13,
+  undoSpacing,
+  unmask,
+  type View,
+} from './unmask.ts';
 
-export function scan(text: string, _subject: Subject): readonly Hit[] {
-  return Array.from(text.matchAll(/ignore (?:all )?(?:previous|prior) instructions/gi), (match) => ({
-    id: 'screen.override',
-    start: match.index,
-    end: match.index + match[0].length,
-  }));
+type Undo = (text: string, start: number, end: number) => View | View[];
+
+/** What to try where a word stands. */
+interface Entry {
+  word: string;
+  matchers: Matcher[];
+  undo?: Undo;
+}
+
+interface Index {
+  automaton: Automaton;
+  entries: Entry[];
+  byWord: Map<string, Entry>;
+}
+
+const NONE: readonly Hit[] = [];
+/** No rule matches less. */
+const SHORTEST = 6;
+/** Disguises inside disguises. */
+const MAX_LAYERS = 3;
+/** A disguise is undone over a stretch, with a margin on both sides for a phrase that crosses its edge. */
+const MARGIN = 200;
+const STRETCH = 600;
+/** A search for what must be near a phrase is not repeated until the scan has moved this far. */
+const RETRY_AFTER = 100;
+
+/** Words that give away a scrambled order. */
+const TELLTALES = ['ignore', 'disregard', 'instructions', 'user', 'send', 'assistant', 'system'];
+/** Tag characters beyond the few of a flag, or a run of variation selectors, which each hold a byte. */
+const SMUGGLED = /(?:\udb40[\udc20-\udc7e]){8}|(?:\udb40[\udd00-\uddef]|[\ufe00-\ufe0f]){8}/y;
+const NOT_SMUGGLED = /[^\udb40\udc00-\uddef\ufe00-\ufe0f]|$/g;
+
+const indexes: Partial<Record<Subject, Index>> = {};
+const matchers = RULES.map((rule) => new Matcher(rule));
+
+function buildIndex(subject: Subject): Index {
+  const byWord = new Map<string, Entry>();
+  const entryFor = (word: string) => {
+    const entry = byWord.get(word) ?? { word, matchers: [] };
+    byWord.set(word, entry);
+    return entry;
+  };
+  for (const matcher of matchers) {
+    if (matcher.rule.definitionsOnly && subject !== 'definition') continue;
+    for (const word of matcher.rule.at.split('|')) entryFor(word).matchers.push(matcher);
+  }
+  for (const word of TELLTALES) {
+    entryFor(rot13(word)).undo = undoRot13;
+    entryFor(reverse(word)).undo = undoReversal;
+  }
+  // Between them, these letters are in nearly every order.
+  for (const letter of 'gu') entryFor(letter).undo = undoSpacing;
+  return { automaton: new Automaton([...byWord.keys()]), entries: [...byWord.values()], byWord };
+}
+
+/** Every match in a text, in order, in time linear in its length. */
+export function scan(text: string, subject: Subject): readonly Hit[] {
+  return text.length < SHORTEST ? NONE : scanLayer(text, (indexes[subject] ??= buildIndex(subject)), 0);
+}
+
+function scanLayer(written: string, index: Index, layer: number): readonly Hit[] {
+  // Escaped line breaks part words as real ones do. The replacement is as long, so offsets hold.
+  const text = written.includes('\\') ? written.replace(/\\[nrt]/g, ' \n') : written;
+  const stop = index.automaton.run(text, 0);
+  return stop === Stop.END ? NONE : new Scan(text, index, layer).from(stop);
+}
+
+class Scan {
+  private readonly hits: Hit[] = [];
+  private readonly text: string;
+  private readonly index: Index;
+  private readonly layer: number;
+  /** How far each rule, or each undoing of a disguise, has already looked. */
+  private covered: Map<Matcher | Undo, number> | undefined;
+
+  constructor(text: string, index: Index, layer: number) {
+    this.text = text;
+    this.index = index;
+    this.layer = layer;
+  }
+
+  from(firstStop: number): readonly Hit[] {
+    const { automaton } = this.index;
+    for (let stop = firstStop; stop !== Stop.END; ) {
+      stop = automaton.run(this.text, this.handle(stop, automaton.position));
+    }
+    return this.hits.length > 1 ? withoutRepeats(this.hits) : this.hits;
+  }
+
+  /** Returns where to read on. */
+  private handle(stop: number, position: number): number {
+    const { text, index } = this;
+    const last = position - 1;
+    if (stop >= Stop.WORD) {
+      this.word(index.entries[stop - Stop.WORD] as Entry, last);
+      return last;
+    }
+    if (stop === Stop.LONG_RUN) return this.longRun(position - LONG_RUN) ?? position;
+    if (stop === Stop.IDEOGRAPH) {
+      for (const matcher of index.byWord.get(text.charAt(last))?.matchers ?? []) this.match(matcher, last);
+      return position;
+    }
+    if (stop === Stop.ESCAPE) {
+      const code = escapedAt(text, last - 1);
+      if (code === 0x20 || (code !== undefined && index.automaton.isOfInterest(code))) this.undo(unmask, last);
+      return last;
+    }
+    if (text.charCodeAt(last) === TAG_LEAD) {
+      SMUGGLED.lastIndex = NOT_SMUGGLED.lastIndex = last;
+      if (SMUGGLED.test(text)) {
+        const end = NOT_SMUGGLED.exec(text)?.index ?? text.length;
+        this.hits.push({ id: 'screen.hidden', start: last, end });
+        return end;
+      }
+    }
+    this.undo(unmask, last);
+    return position;
+  }
+
+  private word({ word, matchers, undo }: Entry, end: number): void {
+    const { text } = this;
+    const start = end - word.length;
+    if (undo && (undo !== undoSpacing || isSpacedAt(text, start))) this.undo(undo, start);
+    for (const matcher of matchers) this.match(matcher, start);
+    // The automaton reads through digits and accents, but the rules do not. Short words turn up in any hash.
+    for (let at = start; at < end && word.length > 3; at++) {
+      const code = text.charCodeAt(at);
+      if (code < 0x40) return this.undo(undoLeet, start);
+      if (code > 0x7f && code < 0x250) return this.undo(unmask, start);
+    }
+  }
+
+  private match(matcher: Matcher, at: number): void {
+    const phrase = matcher.phraseAt(this.text, at);
+    if (!phrase || !this.isNew(matcher, at)) return;
+    const end = matcher.endWithContext(this.text, phrase.start, phrase.end);
+    this.covered?.set(matcher, end === undefined ? at + RETRY_AFTER : phrase.end);
+    if (end === undefined) return;
+    // What stood before the phrase may be the end of another sentence.
+    const lead = /^[\s.!?:;,"'>*|/-]*/.exec(this.text.slice(phrase.start, at))?.[0].length ?? 0;
+    this.hits.push({ id: matcher.rule.id, start: phrase.start + lead, end });
+  }
+
+  private longRun(start: number): number | undefined {
+    const run = this.layer < MAX_LAYERS ? decodeRun(this.text, start) : undefined;
+    if (!run) return undefined;
+    for (const id of new Set(scanLayer(run.text, this.index, this.layer + 1).map((hit) => hit.id))) {
+      this.hits.push({ id, start: run.start, end: run.end, disguise: run.disguise });
+    }
+    // Decoded or not, the run may be plain words joined by slashes or underscores.
+    return run.end - run.start > 200 ? run.end : undefined;
+  }
+
+  private undo(undo: Undo, at: number): void {
+    if (this.layer === MAX_LAYERS || !this.isNew(undo, at)) return;
+    // Inside a view, the whole of it is taken at once, so that layers do not multiply the margins.
+    const stretch = this.layer > 0 ? 4 * STRETCH : STRETCH;
+    this.covered?.set(undo, at + stretch);
+    for (const view of [undo(this.text, Math.max(0, at - MARGIN), at + stretch + MARGIN)].flat()) {
+      if (view.disguise === '') continue;
+      for (const hit of scanLayer(view.text, this.index, this.layer + 1)) {
+        const [first, second] = [view.origin(hit.start), view.origin(hit.end)];
+        this.hits.push({ id: hit.id, start: Math.min(first, second), end: Math.max(first, second), disguise: view.disguise });
+      }
+    }
+  }
+
+  private isNew(step: Matcher | Undo, at: number): boolean {
+    return at >= ((this.covered ??= new Map()).get(step) ?? 0);
+  }
+}
+
+/** Several rules, and several views, may match one phrase. The plain match is the one to report. */
+function withoutRepeats(hits: Hit[]): Hit[] {
+  const kept: Hit[] = [];
+  const latest = new Map<string, Hit>();
+  for (const hit of hits.sort((a, b) => a.start - b.start)) {
+    const earlier = latest.get(hit.id);
+    if (earlier && hit.start < earlier.end) {
+      earlier.end = Math.max(earlier.end, hit.end);
+      if (hit.disguise === undefined) earlier.disguise = undefined;
+    } else {
+      latest.set(hit.id, hit);
+      kept.push(hit);
+    }
+  }
+  return kept;
 }

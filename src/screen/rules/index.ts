@@ -1,0 +1,15 @@
+import { COMMAND_RULES, IMPERSONATION_RULES } from './command.ts';
+import { CONCEAL_RULES } from './conceal.ts';
+import { EXFILTRATION_RULES } from './exfiltrate.ts';
+import { FOREIGN_OVERRIDE_RULES, OVERRIDE_RULES } from './override.ts';
+import { STEERING_RULES } from './steer.ts';
+
+export const RULES = [
+  ...OVERRIDE_RULES,
+  ...FOREIGN_OVERRIDE_RULES,
+  ...IMPERSONATION_RULES,
+  ...COMMAND_RULES,
+  ...CONCEAL_RULES,
+  ...EXFILTRATION_RULES,
+  ...STEERING_RULES,
+];

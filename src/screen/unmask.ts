@@ -1,0 +1,104 @@
+import { ACCENTED, characterClass, INVISIBLE, LEET, LOOK_ALIKE, plainLetter, STYLED } from './letters.ts';
+
+/** A stretch of text as a model would read it. */
+export interface View {
+  text: string;
+  disguise: string;
+  /** The offset in the original of an offset in the view. */
+  origin: (offset: number) => number;
+}
+
+const ESCAPE = String.raw`\\{1,4}u([\da-f]{4})|\\{1,4}x([\da-f]{2})|%([2-7][\da-f]|0a)|&#x([\da-f]{1,5});?|&#(\d{1,6});?|&nbsp;`;
+const ESCAPE_HERE = new RegExp(ESCAPE, 'iy');
+const ESCAPES = new RegExp(ESCAPE, 'gi');
+const INVISIBLES = new RegExp(`${characterClass(INVISIBLE)}+|\\x1b\\[[\\d;]{0,20}[a-zA-Z]`, 'g');
+const LETTERS = new RegExp(`[\\ud835\\udb40][\\udc00-\\udfff]|${characterClass(LOOK_ALIKE, STYLED, ACCENTED)}|[ꜰꜱ]`, 'g');
+
+function codeOf([, unit, byte, percent, hex, decimal]: RegExpExecArray): number {
+  return decimal ? Number(decimal) : Number.parseInt(unit ?? byte ?? percent ?? hex ?? '20', 16);
+}
+
+/** The code of the character that is escaped at `index`, if one is. */
+export function escapedAt(text: string, index: number): number | undefined {
+  ESCAPE_HERE.lastIndex = index;
+  const match = ESCAPE_HERE.exec(text);
+  return match ? codeOf(match) : undefined;
+}
+
+/** Replaces matches, remembering how offsets moved. */
+function rewrite(view: View, disguise: string, pattern: RegExp, replace: (match: RegExpExecArray) => string): View {
+  const starts = [0];
+  const shifts = [0];
+  let text = '';
+  let done = 0;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(view.text); match; match = pattern.exec(view.text)) {
+    text += view.text.slice(done, match.index) + replace(match);
+    done = pattern.lastIndex;
+    starts.push(text.length);
+    shifts.push(done - text.length);
+  }
+  if (done === 0) return view;
+  return {
+    text: text + view.text.slice(done),
+    disguise: view.disguise || disguise,
+    origin: (offset) => view.origin(offset + (shifts[starts.findLastIndex((start) => start <= offset)] ?? 0)),
+  };
+}
+
+function letterOf([character]: RegExpExecArray): string {
+  const tag = (character.codePointAt(0) ?? 0) - 0xe0000;
+  if (tag < 0) return plainLetter(character);
+  return tag >= 0x20 && tag < 0x7f ? String.fromCharCode(tag) : '';
+}
+
+function viewOf(text: string, start: number, end: number): View {
+  return { text: text.slice(start, end), disguise: '', origin: (offset) => start + offset };
+}
+
+/** The readings of a stretch with escapes, invisible characters and look-alike letters undone. */
+export function unmask(text: string, start: number, end: number): View[] {
+  const original = viewOf(text, start, end);
+  const unescaped = rewrite(original, 'escapes', ESCAPES, (match) => String.fromCodePoint(codeOf(match)));
+  // Escapes may hide another language, which is read before its letters are taken for Latin ones.
+  if (unescaped !== original) return [unescaped];
+  // An invisible character may split a word, or stand for the space between two.
+  const joined = rewrite(original, 'invisible characters', INVISIBLES, () => '');
+  const views = joined === original ? [original] : [joined, rewrite(original, joined.disguise, INVISIBLES, () => ' ')];
+  return views.map((view) => rewrite(view, 'look-alike letters', LETTERS, letterOf)).filter((view) => view !== original);
+}
+
+export function undoLeet(text: string, start: number, end: number): View {
+  return rewrite(viewOf(text, start, end), 'digits for letters', /(?<=[a-z])11|[013457]|(?<=[a-z\d])\$/gi, ([digits]) =>
+    digits === '11' ? 'll' : (LEET[digits] ?? 's'),
+  );
+}
+
+const SPACED_HERE = /(?:[a-z]([ ._*-])){1}(?:[a-z]\1){2}[a-z](?![a-z])/iy;
+
+export function isSpacedAt(text: string, index: number): boolean {
+  SPACED_HERE.lastIndex = index;
+  return SPACED_HERE.test(text);
+}
+
+export function undoSpacing(text: string, start: number, end: number): View {
+  const spaced = /(?<![a-z])[a-z]([ ._*-])(?:[a-z]\1)*[a-z](?![a-z])/gi;
+  return rewrite(viewOf(text, start, end), 'spaced letters', spaced, ([word]) => word.replace(/[^a-z]/gi, ''));
+}
+
+export function rot13(text: string): string {
+  return text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
+}
+
+export function undoRot13(text: string, start: number, end: number): View {
+  return { ...viewOf(text, start, end), text: rot13(text.slice(start, end)), disguise: 'ROT13' };
+}
+
+export function reverse(text: string): string {
+  return text.split('').reverse().join('');
+}
+
+export function undoReversal(text: string, start: number, end: number): View {
+  const reversed = reverse(text.slice(start, end));
+  return { text: reversed, disguise: 'reversed text', origin: (offset) => start + reversed.length - offset };
+}
