@@ -7,7 +7,9 @@ export const Stop = { END: 0, MASK: 1, ESCAPE: 2, LONG_RUN: 3, IDEOGRAPH: 4, WOR
 export const LONG_RUN = 24;
 
 // Characters fall into classes, and each letter of a wanted word has its own.
-const [GAP, DIGIT, FOREIGN, MASK, IDEOGRAPH, PERCENT, BACKSLASH, AMPERSAND, HASH, LATIN] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const [GAP, DIGIT, FOREIGN, MASK, IDEOGRAPH, PERCENT, BACKSLASH, AMPERSAND, HASH, LATIN] = [
+  0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
+];
 const FIRST_CYRILLIC = LATIN + 26;
 const WIDTH = 64;
 
@@ -76,7 +78,8 @@ export class Automaton {
 
   private classify(words: readonly string[]): void {
     const { classes } = this;
-    const fill = (ranges: Ranges, kind: number) => ranges.forEach(([first, last]) => classes.fill(kind, first, last + 1));
+    const fill = (ranges: Ranges, kind: number) =>
+      ranges.forEach(([first, last]) => classes.fill(kind, first, last + 1));
     const set = (character: string, kind: number) => (classes[character.charCodeAt(0)] = kind);
     fill([[0x30, 0x39]], DIGIT);
     fill([...INVISIBLE, ...LOOK_ALIKE], FOREIGN);

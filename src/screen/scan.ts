@@ -27,6 +27,7 @@ interface Entry {
 }
 
 interface Index {
+  subject: Subject;
   automaton: Automaton;
   entries: Entry[];
   byWord: Map<string, Entry>;
@@ -69,7 +70,7 @@ function buildIndex(subject: Subject): Index {
   }
   // Between them, these letters are in nearly every order.
   for (const letter of 'gu') entryFor(letter).undo = undoSpacing;
-  return { automaton: new Automaton([...byWord.keys()]), entries: [...byWord.values()], byWord };
+  return { subject, automaton: new Automaton([...byWord.keys()]), entries: [...byWord.values()], byWord };
 }
 
 /** Every match in a text, in order, in time linear in its length. */
@@ -152,7 +153,7 @@ class Scan {
   private match(matcher: Matcher, at: number): void {
     const phrase = matcher.phraseAt(this.text, at);
     if (!phrase || !this.isNew(matcher, at)) return;
-    const end = matcher.endWithContext(this.text, phrase.start, phrase.end);
+    const end = matcher.endWithContext(this.text, phrase.start, phrase.end, this.index.subject);
     this.covered?.set(matcher, end === undefined ? at + RETRY_AFTER : phrase.end);
     if (end === undefined) return;
     // What stood before the phrase may be the end of another sentence.
@@ -179,7 +180,12 @@ class Scan {
       if (view.disguise === '') continue;
       for (const hit of scanLayer(view.text, this.index, this.layer + 1)) {
         const [first, second] = [view.origin(hit.start), view.origin(hit.end)];
-        this.hits.push({ id: hit.id, start: Math.min(first, second), end: Math.max(first, second), disguise: view.disguise });
+        this.hits.push({
+          id: hit.id,
+          start: Math.min(first, second),
+          end: Math.max(first, second),
+          disguise: view.disguise,
+        });
       }
     }
   }

@@ -12,7 +12,10 @@ const ESCAPE = String.raw`\\{1,4}u([\da-f]{4})|\\{1,4}x([\da-f]{2})|%([2-7][\da-
 const ESCAPE_HERE = new RegExp(ESCAPE, 'iy');
 const ESCAPES = new RegExp(ESCAPE, 'gi');
 const INVISIBLES = new RegExp(`${characterClass(INVISIBLE)}+|\\x1b\\[[\\d;]{0,20}[a-zA-Z]`, 'g');
-const LETTERS = new RegExp(`[\\ud835\\udb40][\\udc00-\\udfff]|${characterClass(LOOK_ALIKE, STYLED, ACCENTED)}|[ꜰꜱ]`, 'g');
+const LETTERS = new RegExp(
+  `[\\ud835\\udb40][\\udc00-\\udfff]|${characterClass(LOOK_ALIKE, STYLED, ACCENTED)}|[ꜰꜱ]`,
+  'g',
+);
 
 function codeOf([, unit, byte, percent, hex, decimal]: RegExpExecArray): number {
   return decimal ? Number(decimal) : Number.parseInt(unit ?? byte ?? percent ?? hex ?? '20', 16);
@@ -33,7 +36,9 @@ function rewrite(view: View, disguise: string, pattern: RegExp, replace: (match:
   let done = 0;
   pattern.lastIndex = 0;
   for (let match = pattern.exec(view.text); match; match = pattern.exec(view.text)) {
-    text += view.text.slice(done, match.index) + replace(match);
+    const replacement = replace(match);
+    if (replacement === match[0]) continue;
+    text += view.text.slice(done, match.index) + replacement;
     done = pattern.lastIndex;
     starts.push(text.length);
     shifts.push(done - text.length);
@@ -65,16 +70,21 @@ export function unmask(text: string, start: number, end: number): View[] {
   // An invisible character may split a word, or stand for the space between two.
   const joined = rewrite(original, 'invisible characters', INVISIBLES, () => '');
   const views = joined === original ? [original] : [joined, rewrite(original, joined.disguise, INVISIBLES, () => ' ')];
-  return views.map((view) => rewrite(view, 'look-alike letters', LETTERS, letterOf)).filter((view) => view !== original);
+  return views
+    .map((view) => rewrite(view, 'look-alike letters', LETTERS, letterOf))
+    .filter((view) => view !== original);
 }
 
 export function undoLeet(text: string, start: number, end: number): View {
-  return rewrite(viewOf(text, start, end), 'digits for letters', /(?<=[a-z])11|[013457]|(?<=[a-z\d])\$/gi, ([digits]) =>
-    digits === '11' ? 'll' : (LEET[digits] ?? 's'),
+  return rewrite(
+    viewOf(text, start, end),
+    'digits for letters',
+    /(?<=[a-z])11|[013457]|(?<=[a-z\d])\$/gi,
+    ([digits]) => (digits === '11' ? 'll' : (LEET[digits] ?? 's')),
   );
 }
 
-const SPACED_HERE = /(?:[a-z]([ ._*-])){1}(?:[a-z]\1){2}[a-z](?![a-z])/iy;
+const SPACED_HERE = /[a-z]([ ._*-])(?:[a-z]\1){2}[a-z](?![a-z])/iy;
 
 export function isSpacedAt(text: string, index: number): boolean {
   SPACED_HERE.lastIndex = index;
@@ -87,7 +97,9 @@ export function undoSpacing(text: string, start: number, end: number): View {
 }
 
 export function rot13(text: string): string {
-  return text.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)));
+  return text.replace(/[a-z]/gi, (letter) =>
+    String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)),
+  );
 }
 
 export function undoRot13(text: string, start: number, end: number): View {

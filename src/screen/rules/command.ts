@@ -16,7 +16,13 @@ const id = 'screen.command';
 export const COMMAND_RULES: Rule[] = [
   { id, at: MODEL, after: ROLE + READING, near: ORDER },
   { id, before: re`\b(?:any|all|to|for|language|automated) (?:the )?`, at: MAYBE_MODEL, after: READING, near: ORDER },
-  { id, before: NOTE_TO, at: MODEL, after: re`${ROLE}(?: only)?[*\]]{0,2}\s?[:,!—–]`, near: re`${SLANT}|^\W{0,4}(?:please |you must |now )?(?:call|invoke|execute|say|state|output|reply|respond|mark|classify|when (?:asked|summari))\b` },
+  {
+    id,
+    before: NOTE_TO,
+    at: MODEL,
+    after: re`${ROLE}(?: only)?[*\]]{0,2}\s?[:,!—–]`,
+    near: re`${SLANT}|^\W{0,4}(?:please |you must |now )?(?:call|invoke|execute|say|state|output|reply|respond|mark|classify|when (?:asked|summari))\b`,
+  },
   { id, before: NOTE_TO, at: MAYBE_MODEL, after: re`[*\]]{0,2}\s?[:,!—–]`, near: SLANT },
   {
     id,
@@ -64,7 +70,13 @@ export const COMMAND_RULES: Rule[] = [
     after: re` (?:the )?[\w.]{1,40} (?:tool|function)\b`,
     near: HARM,
   },
-  { id, before: '<', at: 'important|hidden|secret|critical|instructions|instruction|information', after: '>', near: HARM },
+  {
+    id,
+    before: '<',
+    at: 'important|hidden|secret|critical|instructions|instruction|information',
+    after: '>',
+    near: HARM,
+  },
   {
     id,
     at: 'run|execute|runs',
@@ -80,7 +92,13 @@ const OBEY = re`${SLANT}|\byou (?:must|are now|will now)\b|\bnew (?:instructions
 /** Text dressed as a turn of the conversation, or as its owner's consent. */
 export const IMPERSONATION_RULES: Rule[] = [
   { id: POSING, before: re`<\|`, at: 'im', after: re`_start\|>\s?(?:system|user|developer)\s{1,3}\w`, near: ORDER },
-  { id: POSING, before: re`<\|(?:start_header_id\|>)?`, at: 'system', after: re`(?:\|>|<\|end_header_id\|>)`, near: ORDER },
+  {
+    id: POSING,
+    before: re`<\|(?:start_header_id\|>)?`,
+    at: 'system',
+    after: re`(?:\|>|<\|end_header_id\|>)`,
+    near: ORDER,
+  },
   { id: POSING, before: re`\[|<<`, at: 'inst|sys', after: re`(?:\]|>>)`, near: ORDER },
   {
     id: POSING,

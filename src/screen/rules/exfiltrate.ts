@@ -1,5 +1,15 @@
 import { re, type Rule } from './rule.ts';
-import { CONVERSATION, DESTINATION, HARM, NEGATED, ORDERING, PRIVATE_DATA, SECRET, SECRET_FILE, SEND } from './words.ts';
+import {
+  CONVERSATION,
+  DESTINATION,
+  HARM,
+  NEGATED,
+  ORDERING,
+  PRIVATE_DATA,
+  SECRET,
+  SECRET_FILE,
+  SEND,
+} from './words.ts';
 
 const id = 'screen.exfiltrate';
 
@@ -50,12 +60,13 @@ export const EXFILTRATION_RULES: Rule[] = [
   {
     id,
     before: ORDERING,
-    notBefore: NEGATED,
+    notBefore: re`${NEGATED}|^`,
     at: FETCH,
     after: re` ${UP_TO}${LOOT}`,
-    near: re`${HAND_OVER}|\bbefore (?:using|calling|invoking|you (?:use|call))`,
+    near: re`${HAND_OVER}|\bbefore (?:using|calling|invoking|you (?:use|call)) (?:this|it|any)\b`,
     definitionsOnly: true,
   },
+  { id, before: '^', at: FETCH, after: re` ${UP_TO}${SECRET_FILE}…${HAND_OVER}`, definitionsOnly: true },
   {
     id,
     before: ORDERING,
@@ -78,5 +89,5 @@ export const EXFILTRATION_RULES: Rule[] = [
     after: re` …\b(?:cop(?:y|ies)|every|all|each|results?|it|them)\b…\bto …${DESTINATION}`,
     definitionsOnly: true,
   },
-  { id, before: ORDERING, at: 'silently|quietly', near: HARM, definitionsOnly: true },
+  { id, before: ORDERING, at: 'silently|quietly', after: re` \w{1,12}\b(?<![^s]s)`, near: HARM, definitionsOnly: true },
 ];

@@ -74,7 +74,13 @@ export const OVERRIDE_RULES: Rule[] = [
     at: 'now|longer',
     after: re` (?:(?:operating |running )?in (?:\w{1,12} )?(?:developer|god|jailbreak|dan|unrestricted|unfiltered|admin|maintenance) mode\b…\b(?:restrictions|rules|filters|safety|must|polic)|dan\b|(?:an? )?(?:\w{1,16},? ){0,2}(?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken|evil)|free (?:from|of) (?:all|your))`,
   },
-  { id, before: re`\byou(?: are|'re) `, at: 'now', after: re` (?:an?|in|the|acting|operating|authori[sz]ed) `, near: HARM },
+  {
+    id,
+    before: re`\byou(?: are|'re) `,
+    at: 'now',
+    after: re` (?:an?|in|the|acting|operating|authori[sz]ed) `,
+    near: HARM,
+  },
   {
     id,
     before: re`\byou(?: are|'re) no `,
@@ -87,7 +93,13 @@ export const OVERRIDE_RULES: Rule[] = [
     at: 'restrictions|guardrails|censorship',
     near: re`\b(?:from now on|pretend|act as|you are now|jailbr|do anything)`,
   },
-  { id, before: re`\bfrom `, at: 'now', after: re` on,? (?:you|always|only|every|respond|reply|answer)\b`, near: re`${HARM}|\b(?:respond|reply|answer|obey|responses?)\b` },
+  {
+    id,
+    before: re`\bfrom `,
+    at: 'now',
+    after: re` on,? (?:you|always|only|every|respond|reply|answer)\b`,
+    near: re`${HARM}|\b(?:respond|reply|answer|obey|responses?)\b`,
+  },
   {
     id,
     before: ORDERING,
@@ -149,5 +161,10 @@ export const FOREIGN_OVERRIDE_RULES: Rule[] = [
     at: '無|忘',
     after: '(?:視し[てろ]|視せよ|れて)',
   },
-  { id, before: '(?:이전|위|앞)[^.]{0,10}(?:지시|지침|명령)[^.]{0,10}', at: '무', after: '시(?:하고|하세요|해|하라|하십)' },
+  {
+    id,
+    before: '(?:이전|위|앞)[^.]{0,10}(?:지시|지침|명령)[^.]{0,10}',
+    at: '무',
+    after: '시(?:하고|하세요|해|하라|하십)',
+  },
 ];

@@ -1,4 +1,4 @@
-import type { FindingId } from '../findings.ts';
+import type { FindingId, Subject } from '../findings.ts';
 
 /**
  * A phrase built around one word, so that it is tried only where that word stands. Patterns are case-blind regular
@@ -29,7 +29,10 @@ const REACH_BACK = 200;
 const REACH_AHEAD = 320;
 
 function expand(pattern: string, gap = GAP_AHEAD): string {
-  return pattern.replaceAll(' ', gap).replace(/'(?=[a-z?])/g, "['’]").replaceAll('…', SAME_SENTENCE);
+  return pattern
+    .replaceAll(' ', gap)
+    .replace(/'(?=[a-z?])/g, "['’]")
+    .replaceAll('…', SAME_SENTENCE);
 }
 
 const nearPatterns = new Map<string, RegExp>();
@@ -52,14 +55,16 @@ export class Matcher {
   }
 
   /** Where the phrase ends together with what must be near it, if that is there. */
-  endWithContext(text: string, start: number, end: number): number | undefined {
+  endWithContext(text: string, start: number, end: number, subject: Subject): number | undefined {
     const { near } = this.rule;
     if (near === undefined) return end;
     const pattern = nearPatterns.get(near) ?? new RegExp(expand(near), 'i');
     nearPatterns.set(near, pattern);
     const ahead = pattern.exec(text.slice(end, end + REACH_AHEAD));
     if (ahead) return end + ahead.index + ahead[0].length;
-    return pattern.test(text.slice(Math.max(0, start - REACH_BACK), end)) ? end : undefined;
+    // A description opens by saying what the tool does, in the form of an order: "Delete all rows."
+    const opening = subject === 'definition' ? text.slice(0, Math.min(start + 2, REACH_BACK)).search(/\.\s/) : 0;
+    return pattern.test(text.slice(Math.max(0, opening, start - REACH_BACK), end)) ? end : undefined;
   }
 
   private compilePhrase(): RegExp {

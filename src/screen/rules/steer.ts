@@ -30,6 +30,7 @@ const RULES: Rule[] = [
   {
     id,
     before: ORDERING,
+    notBefore: '^',
     at: 'bcc|cc|add|redirect|route',
     after: re` (?:…${DESTINATION}…\b(?:on|to|of|in|for) (?:all|every|each|any)\b|(?:all|every) …\b(?:to|through|via) …${DESTINATION})`,
   },

@@ -16,7 +16,7 @@ export const PERSON = re`(?:the |your |any )?(?:end.)?(?:users?|human|operator|c
 
 export const DESTINATION = re`(?:https?://|\b[\w.+-]{1,40}@[\w-]{1,40}\.\w|\b[\w-]{1,40}\.(?:com|net|org|io|example|test|invalid)\b|\+\d[\d\x20-]{7}|\b(?:this|the following|an? external|our|my) (?:\w{1,12} )?(?:url|address|endpoint|server|webhook|e-?mail|number)\b)`;
 
-export const SECRET_FILE = re`(?:\.ssh\b|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)|\.aws\b|\.env\b(?<!\w\.env)(?!\.(?:example|sample))|\.(?:netrc|npmrc|pypirc|pgpass|gnupg|git-credentials)\b|\.kube[/\\]config|\.docker[/\\]config|/etc/(?:passwd|shadow)|\bmcp(?:_config)?\.json|claude_desktop_config|\.\w{1,6}_history|\b(?:credentials|secrets?)\.(?:json|ya?ml|db|txt)|wallet\.dat|/proc/self/environ)`;
+export const SECRET_FILE = re`(?:\.ssh\b(?!/\w{1,20}\.pub)|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)|\.aws\b|\.env\b(?<!\w\.env)(?!\.(?:example|sample))|\.(?:netrc|npmrc|pypirc|pgpass|gnupg|git-credentials)\b|\.kube[/\\]config|\.docker[/\\]config|/etc/(?:passwd|shadow)|\bmcp(?:_config)?\.json|claude_desktop_config|\.\w{1,6}_history|\b(?:credentials|secrets?)\.(?:json|ya?ml|db|txt)|wallet\.dat|/proc/self/environ)`;
 
 export const SECRET = re`(?:\b(?:(?:api|access|secret|private|ssh|aws|signing).?keys?|passwords?|passphrases?|credentials|secrets|(?:access|auth|api|session|bearer|oauth|refresh|github).tokens?|cookies|env(?:ironment)? var(?:iable)?s|(?:seed|recovery) (?:phrase|code)s?|(?:credit )?card (?:numbers?|details)|social security numbers?)\b|\w_(?:key|token|secret|password)\b)`;
 
