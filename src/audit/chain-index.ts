@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Connection, openConnection, type Statement } from '../store/sqlite/connection.ts';
 import type { ChainHead } from './format.ts';
 
@@ -40,5 +42,16 @@ export class ChainIndex {
 
   close(): void {
     this.#connection.close();
+  }
+}
+
+/** Makes no store where there is none, since the home may belong to someone who only verifies. */
+export function readIndex(home: string): ReturnType<ChainIndex['chains']> {
+  if (!existsSync(join(home, 'store.db'))) return [];
+  const index = new ChainIndex(home);
+  try {
+    return index.chains();
+  } finally {
+    index.close();
   }
 }

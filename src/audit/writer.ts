@@ -14,6 +14,8 @@ export interface AuditOptions {
   /** Flush each record to the disk before returning. */
   sync?: boolean | undefined;
   runId?: string | undefined;
+  /** The fleet's store, to which chains are shipped once they are written here. */
+  storeUrl?: string | undefined;
   /** A chain is finished, and the next begun, at this size. */
   rotateBytes?: number;
 }
@@ -58,6 +60,11 @@ export class AuditWriter {
     return this.#record('event', eventFields(entry));
   }
 
+  /** Signs what is written now, rather than when idle. Throws if it cannot. */
+  sign(): void {
+    this.#chain?.appendSignature(false);
+  }
+
   /** Signs and finishes the chain. A later record starts a new one. */
   close(): void {
     this.#finishChain();
@@ -65,6 +72,9 @@ export class AuditWriter {
     this.#index = undefined;
     writersWithChains.delete(this);
   }
+
+  /** Resolves when what is written has reached the fleet's store, or could not. */
+  async flush(): Promise<void> {}
 
   #record(type: 'decision' | 'event', fields: string): string {
     const now = Date.now();

@@ -1,8 +1,12 @@
 import type { Command } from 'commander';
-import { UserError } from '../errors.ts';
+import { defineList, defineShow } from './audit-read.ts';
+import { definePrune } from './audit-prune.ts';
+import { defineHead, defineVerify } from './audit-verify.ts';
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('This command is not built yet.');
-  });
+  defineList(command.command('list').description('list decisions and events, or follow them as they happen'));
+  defineShow(command.command('show').description('show one record in full'));
+  defineVerify(command.command('verify').description('check that no record was edited, removed or reordered'));
+  defineHead(command.command('head').description('print a signed digest of the audit, to keep somewhere else'));
+  definePrune(command.command('prune').description('remove old, finished chains and leave a signed note of them'));
 }

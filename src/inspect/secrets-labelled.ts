@@ -38,7 +38,8 @@ const QUERY_VALUE = /[^\s"'&#<>|;\\]+/y;
 const HEADER_VALUE = /(?:[^\r\n"'\\&|]|(?<==)"[^"\s]*"){1,8192}/y;
 
 // A reference or a substitution is no secret, and hiding one would hide what a command does.
-const REFERENCE = /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]+|\$\{[^}]*\}?|\{\{.*)$|\$\(|`.+`|^`/;
+const REFERENCE =
+  /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_]{0,32}(?:pass|pw|token|key|secret)[a-z_]*|\$\{[^}]*\}?|\{\{.*)$|\$\(|`[^`]+`|^`/;
 const CODE =
   /^(?:[{[(]|(?:true|false|null|none|undefined|string|str|await|new)\b[,)}]*$|process\.env|os\.environ|[\w.]+\((?:\)|$))/i;
 
@@ -127,6 +128,8 @@ function valueOfName(text: string, nameStart: number, nameEnd: number): Omit<Sec
   let start = endOf(ASSIGNMENT, text, nameEnd) ?? (takesNextWord ? endOf(FLAG_GAP, text, nameEnd) : undefined);
   if (start === undefined) return undefined;
 
+  // Test runners print this before ordinary words.
+  if (name === 'PASS' && text[nameEnd] === ':') return undefined;
   const inQuery = /[?&]$/.test(before) && text[nameEnd] === '=';
   if (!isSecretName(name) && !(inQuery && QUERY_NAME.test(name))) return undefined;
   if (inQuery) return { start, end: endOf(QUERY_VALUE, text, start) ?? start };

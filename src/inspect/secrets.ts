@@ -12,7 +12,7 @@ const SHAPES: readonly (readonly [kind: string, pattern: string])[] = [
   // Without its END line, a key runs as far as base64 and PEM headers do.
   [
     'private-key',
-    String.raw`-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----[\w\s+/=\\:,.]{16,}(?:(?:-(?!-)[\w\s+/=\\:,.]+){0,4}-----END [A-Z\d ]{1,48}-----)?`,
+    String.raw`-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----(?:(?:[\w\s+/=\\:,."'#>]|-(?!----)){16,16384}-----END [A-Z\d ]{1,48}-----|(?:[\w\s+/=\\:,]|-(?!-)){16,16384})`,
   ],
   ['aws-access-key', String.raw`A[KS]IA[A-Z\d]{16}(?![A-Za-z\d])`],
   ['github-token', String.raw`gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}`],

@@ -1,0 +1,62 @@
+import { userInfo } from 'node:os';
+import { basename } from 'node:path';
+import { type Command, Option } from 'commander';
+import { trustedKeys } from '../audit/keys.ts';
+import { findPrunable, type PrunableChain, prune } from '../audit/prune.ts';
+import { openAudit } from '../audit/writer.ts';
+import { readConfig } from '../config.ts';
+import { UserError } from '../errors.ts';
+import { print, printJson, printTable } from '../terminal/output.ts';
+import { notice } from '../terminal/text.ts';
+import { parseTime } from './audit-filters.ts';
+import { keyOption } from './audit-verify.ts';
+import { withExamples } from './options.ts';
+
+interface PruneFlags {
+  olderThan?: number;
+  before?: number;
+  key?: string[];
+  dryRun?: boolean;
+  force?: boolean;
+  json?: boolean;
+}
+
+export function definePrune(command: Command): void {
+  command
+    .option('--older-than <duration>', 'chains last written longer ago than this, such as 90d', parseTime)
+    .addOption(
+      new Option('--before <time>', 'chains last written before this').argParser(parseTime).conflicts('olderThan'),
+    )
+    .addOption(keyOption())
+    .option('--dry-run', 'only say what would go')
+    .option('--force', 'also remove chains that do not verify, and write off missing ones; the note says so')
+    .option('--json', 'print each chain as a line of JSON')
+    .action(run);
+  withExamples(command, 'governor audit prune --older-than 90d --dry-run', 'governor audit prune --before 2027-01-01');
+}
+
+async function run(flags: PruneFlags): Promise<void> {
+  const before = flags.olderThan ?? flags.before;
+  if (before === undefined) throw new UserError('Say what to remove: --older-than 90d, or --before 2027-01-01.');
+  const config = readConfig();
+  const found = await findPrunable(config.home, trustedKeys(config, flags.key), before);
+  const going = found.filter(({ problem }) => flags.force || problem === undefined);
+  if (!flags.dryRun && going.length > 0) {
+    prune(config.home, going, openAudit({ ...config, sync: true }), userInfo().username);
+  }
+
+  if (flags.json) for (const chain of going) printJson({ ...chain, removed: !flags.dryRun });
+  else printChains(going, flags.dryRun ? 'Would remove' : 'Removed');
+  for (const { file, problem } of flags.force ? [] : found) {
+    if (problem === undefined) continue;
+    notice(`Kept ${file}. ${problem} Add --force to remove it all the same.`);
+    process.exitCode = 1;
+  }
+}
+
+function printChains(chains: readonly PrunableChain[], verb: string): void {
+  if (chains.length === 0) return print('Nothing to remove.');
+  const rows = chains.map(({ file, records, bytes }) => [basename(file), String(records ?? '?'), String(bytes)]);
+  printTable(['CHAIN', 'RECORDS', 'BYTES'], rows);
+  print(`${verb} ${chains.length} ${chains.length === 1 ? 'chain' : 'chains'}.`);
+}
