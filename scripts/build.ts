@@ -7,6 +7,8 @@ const entries = {
   cli: 'src/cli/main.ts',
   register: 'loader/register.ts',
   'policy-parser': 'src/policy/parse.ts',
+  'policy-cel': 'src/policy/cel.ts',
+  'policy-regex': 'src/policy/regex.ts',
 };
 
 rmSync('dist', { recursive: true, force: true });
