@@ -1,0 +1,175 @@
+// In both major versions `callTool`, streams, tasks, lists and raw requests all pass `Client.request`, and the
+// request's timeout starts inside it. So that is the seam, and a review waits outside the timeout.
+import { isRecord } from '../../../src/json.ts';
+import { type Fields, fieldsOf, INTERNAL_ERROR, type McpRequest } from '../../../src/mcp/protocol.ts';
+import { type Exchange, McpSession } from '../../../src/mcp/session.ts';
+import { messageOf } from '../../../src/errors.ts';
+import { currentScope, withScope } from '../../scope.ts';
+import { applicationServer, decidedCall, surroundingOrigin } from '../mcp-bridge.ts';
+import { rebind } from '../seam.ts';
+import { type ConnectedClient, connectionOf, endConnection } from './connection.ts';
+
+type ServerRequest = McpRequest & { id: unknown };
+type Handler = (request: ServerRequest, context: unknown) => unknown;
+
+interface Client extends ConnectedClient {
+  transport?: ConnectedClient['transport'] & { send(message: Fields): Promise<void> };
+  onerror?: (error: unknown) => void;
+  request(this: Client, request: McpRequest, ...rest: unknown[]): Promise<unknown>;
+  connect(this: Client, ...parameters: unknown[]): Promise<void>;
+  _onrequest(this: Client, request: ServerRequest, extra: unknown): void;
+  _onnotification(this: Client, ...parameters: unknown[]): void;
+  _onclose(this: Client): void;
+  _instructions?: unknown;
+  // The rest came with revision 2026-07-28.
+  _discoverResult?: unknown;
+  discover?(this: Client, ...parameters: unknown[]): Promise<unknown>;
+  _getRequestHandler?(this: Client, method: string): Handler | undefined;
+}
+
+export function patchClient(exports: { Client: { prototype: Client } }): void {
+  const { prototype } = exports.Client;
+  patchRequests(prototype);
+  patchServerMessages(prototype);
+  if (prototype.discover) patchStateless(prototype);
+  rebind(
+    prototype,
+    '_onclose',
+    (original) =>
+      function () {
+        endConnection(this);
+        original.call(this);
+      },
+  );
+}
+
+function patchRequests(prototype: Client): void {
+  rebind(
+    prototype,
+    'request',
+    (original) =>
+      async function (given, ...rest) {
+        const { session, closed } = connectionOf(this);
+        const { signal, task } = optionsIn(rest);
+        const isCall = given.method === 'tools/call';
+        const decided = isCall && applicationServer() ? decidedCall(String(fieldsOf(given.params).name)) : undefined;
+        // A copy, so that the rules see what will be sent, and nothing can change it during a review.
+        const request: McpRequest = isCall && !decided ? JSON.parse(JSON.stringify(given)) : given;
+        const exchange = await session.admit(
+          task === undefined ? request : { ...request, params: { ...fieldsOf(request.params), task } },
+          {
+            get signal() {
+              return signal ? AbortSignal.any([signal, closed.signal]) : closed.signal;
+            },
+          },
+          { decided, origin: surroundingOrigin() },
+        );
+        if (exchange.answer) {
+          signal?.throwIfAborted();
+          return exchange.answer;
+        }
+        let result: unknown;
+        try {
+          result = await original.call(this, request, ...rest);
+        } catch (error) {
+          throw await screenThrown(session, exchange, error);
+        }
+        return session.screenResult(exchange, result);
+      },
+  );
+}
+
+/** 1.x takes a schema and then options; in 2.x the schema may be left out. */
+function optionsIn([second, third]: unknown[]): { signal?: AbortSignal; task?: unknown } {
+  const options = fieldsOf(third ?? second);
+  return { signal: options.signal instanceof AbortSignal ? options.signal : undefined, task: options.task };
+}
+
+/** Changes the error in place, because callers test its class. */
+async function screenThrown(session: McpSession, exchange: Exchange, error: unknown): Promise<unknown> {
+  if (!isRecord(error)) return error;
+  const said = { message: error.message, data: error.data };
+  const screened = await session.screenError(exchange, said);
+  if (screened === said) return error;
+  const stack = String(error.stack).replace(String(said.message), () => String(screened.message));
+  for (const [key, value] of Object.entries({ ...screened, stack })) Object.defineProperty(error, key, { value });
+  return error;
+}
+
+function patchServerMessages(prototype: Client): void {
+  rebind(
+    prototype,
+    '_onrequest',
+    (original) =>
+      function (request, extra) {
+        const handle = (screened: ServerRequest) => asApplication(() => original.call(this, screened, extra));
+        if (!McpSession.speaksToModel(request)) return handle(request);
+        const refuse = (cause: unknown) =>
+          this.transport?.send({
+            jsonrpc: '2.0',
+            id: request.id,
+            error: { code: INTERNAL_ERROR, message: messageOf(cause) },
+          });
+        connectionOf(this)
+          .session.screenServerRequest(request)
+          .then(handle, refuse)
+          .catch((error: unknown) => this.onerror?.(error));
+      },
+  );
+  rebind(
+    prototype,
+    '_onnotification',
+    (original) =>
+      function (...parameters) {
+        asApplication(() => original.apply(this, parameters));
+      },
+  );
+}
+
+/** Handlers inherit the scope in which their server connected, but what they do with other clients is not its doing. */
+function asApplication<T>(work: () => T): T {
+  return applicationServer() ? withScope({ ...currentScope(), server: undefined }, work) : work();
+}
+
+/** Discovery, and the requests inside an `input_required` result, pass neither `request` nor `_onrequest`. */
+function patchStateless(prototype: Client): void {
+  rebind(
+    prototype,
+    'connect',
+    (original) =>
+      async function (...parameters) {
+        await original.apply(this, parameters);
+        if (this._discoverResult) this._instructions = fieldsOf(await screenDiscovery(this)).instructions;
+      },
+  );
+  rebind(
+    prototype,
+    'discover',
+    (original) =>
+      async function (...parameters) {
+        await original.apply(this, parameters);
+        return screenDiscovery(this);
+      },
+  );
+  rebind(
+    prototype,
+    '_getRequestHandler',
+    (original) =>
+      function (method) {
+        const handler = original.call(this, method);
+        if (!handler) return handler;
+        const { session } = connectionOf(this);
+        return async (request, context) => {
+          const screened = McpSession.speaksToModel(request) ? await session.screenServerRequest(request) : request;
+          return asApplication(() => handler(screened, context));
+        };
+      },
+  );
+}
+
+async function screenDiscovery(client: Client): Promise<unknown> {
+  const { session } = connectionOf(client);
+  const exchange = await session.admit({ method: 'server/discover' });
+  client._discoverResult = await session.screenResult(exchange, client._discoverResult);
+  return client._discoverResult;
+}

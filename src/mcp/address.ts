@@ -1,0 +1,11 @@
+import { redactText } from '../audit/redact.ts';
+
+// Pins are stored under an address and shown with it, so it holds no credential and outlives a rotated one.
+
+export function commandAddress(command: readonly string[]): string {
+  return redactText(command.join(' '));
+}
+
+export function urlAddress(url: URL): string {
+  return redactText(`${url.origin}${url.pathname}${url.search}`);
+}

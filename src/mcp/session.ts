@@ -1,0 +1,202 @@
+import { randomUUID } from 'node:crypto';
+import { digestArgs } from '../audit/digest.ts';
+import type { Call, Conversation, ToolDefinition } from '../call.ts';
+import type { DecideOptions, Gate, ServerIdentity } from '../gate/types.ts';
+import { isRecord } from '../json.ts';
+import { screenTool } from '../screen/index.ts';
+import { GovernorDenied, refusalText } from '../verdict.ts';
+import {
+  type Fields,
+  fieldsOf,
+  INTERNAL_ERROR,
+  INVALID_PARAMS,
+  instructionsAsTool,
+  type McpRequest,
+  reportedName,
+  RpcError,
+  statelessRevision,
+} from './protocol.ts';
+import { Recent } from './recent.ts';
+
+/** How long a permitted call may take to come back with the input that its server asked for. */
+const CONTINUATION_MS = 10 * 60_000;
+
+/** One request on its way to the server, and what its response is screened as. */
+export interface Exchange {
+  request: McpRequest;
+  call: Call;
+  /** If set, the request must not be sent: this is its result. */
+  answer?: Fields;
+}
+
+/** What the code around a client knows of a request. */
+export interface Circumstances {
+  /** The agent, context and conversation on whose behalf it is made. */
+  origin?: Partial<Call>;
+  /** The call that it carries out, if a layer above has already permitted it. */
+  decided?: Call;
+}
+
+/** One client's connection to one server: what the client patch and the proxy both do with its messages. */
+export class McpSession {
+  readonly identity: ServerIdentity;
+  private readonly gate: Gate;
+  private readonly conversation: Conversation = { id: `mcp:${randomUUID()}` };
+  private readonly tools = new Recent<ToolDefinition>();
+  private readonly taskCalls = new Recent<Call>();
+  private readonly refusedTasks = new Recent<{ task: Fields; result: Fields }>();
+  /** For each call that awaits input, when each of its permitted retries lapses. */
+  private readonly continuations = new Recent<number[]>();
+
+  constructor(gate: Gate, identity: ServerIdentity) {
+    this.gate = gate;
+    this.identity = identity;
+  }
+
+  definitionOf(tool: unknown): ToolDefinition | undefined {
+    return this.tools.get(tool);
+  }
+
+  /** What this connection knows of a tool, for a layer above that builds the call itself. */
+  describe(tool: string): Partial<Call> {
+    const { reportedServer, serverAddress, annotations } = this.callOf(tool);
+    return { reportedServer, serverAddress, annotations };
+  }
+
+  /** Decides a tool call, waiting out any review. Other requests only get a name to be screened under. */
+  async admit(
+    request: McpRequest,
+    options?: DecideOptions,
+    { origin, decided }: Circumstances = {},
+  ): Promise<Exchange> {
+    const params = fieldsOf(request.params);
+    if (request.method !== 'tools/call') return this.admitOther(request, params, origin);
+    if (decided) return { request, call: decided };
+    if (typeof params.name !== 'string') throw new RpcError(INVALID_PARAMS, 'tools/call needs the name of a tool.');
+    const call = this.callOf(params.name, params.arguments ?? {}, origin);
+    if (this.takeContinuation(call, params)) return { request, call };
+    const verdict = await this.gate.decide(call, options);
+    if (verdict.decision === 'permit') return { request, call };
+    return { request, call, answer: this.failure(params, refusalText(verdict)) };
+  }
+
+  /** The result as the client may see it: the same object if nothing had to change. */
+  async screenResult(exchange: Exchange, result: unknown): Promise<unknown> {
+    const { request, call } = exchange;
+    const fields = fieldsOf(result);
+    this.identity.reportedServer ??= reportedName(result);
+    try {
+      switch (request.method) {
+        case 'tools/list':
+          if (Array.isArray(fields.tools)) return await this.screenTools(fields, fields.tools);
+          break;
+        case 'initialize':
+        case 'server/discover':
+          return await this.gate.screenResult(call, await this.screenInstructions(result));
+        case 'tools/call':
+          this.noteUnfinished(call, fields);
+      }
+      return await this.gate.screenResult(call, result);
+    } catch (error) {
+      if (!(error instanceof GovernorDenied)) throw error;
+      if (request.method !== 'tools/call') throw new RpcError(INTERNAL_ERROR, withheldText(error));
+      return this.failure(fieldsOf(request.params), `Governor: ${withheldText(error)}`);
+    }
+  }
+
+  /** A JSON-RPC error's message and data reach the model as surely as a result does. */
+  async screenError<Failure>({ call }: Exchange, error: Failure): Promise<Failure> {
+    return this.screen(call, error);
+  }
+
+  /** Whether a request from the server puts the server's words before the client's model. */
+  static speaksToModel(request: McpRequest): boolean {
+    return request.method === 'sampling/createMessage';
+  }
+
+  async screenServerRequest<Request extends McpRequest>(request: Request): Promise<Request> {
+    const params = await this.screen(this.callOf(request.method), request.params);
+    return params === request.params ? request : { ...request, params };
+  }
+
+  private async screen<Value>(call: Call, value: Value): Promise<Value> {
+    try {
+      return await this.gate.screenResult(call, value);
+    } catch (error) {
+      throw error instanceof GovernorDenied ? new RpcError(INTERNAL_ERROR, withheldText(error)) : error;
+    }
+  }
+
+  private callOf(tool: string, args?: unknown, origin?: Partial<Call>): Call {
+    const { server, reportedServer, serverAddress } = this.identity;
+    const annotations = this.tools.get(tool)?.annotations;
+    const conversation = origin?.conversation ?? this.conversation;
+    const call: Call = { tool, args, kind: 'mcp', server, reportedServer, serverAddress, annotations, conversation };
+    return origin ? { ...origin, ...call } : call;
+  }
+
+  private admitOther(request: McpRequest, { taskId }: Fields, origin?: Partial<Call>): Exchange {
+    const call = this.taskCalls.get(taskId) ?? this.callOf(request.method, undefined, origin);
+    const refused = this.refusedTasks.get(taskId);
+    return { request, call, answer: request.method === 'tasks/result' ? refused?.result : refused?.task };
+  }
+
+  /** A failed tool result. A client that asked for a task gets one that has already ended with that result. */
+  private failure(params: Fields, text: string): Fields {
+    const result = { content: [{ type: 'text', text }], isError: true };
+    if (statelessRevision(params)) return { ...result, resultType: 'complete' };
+    if (params.task === undefined) return result;
+    const now = new Date().toISOString();
+    // Not `failed`: clients then report that alone, and never fetch the result that says why.
+    const task = { taskId: randomUUID(), status: 'completed', ttl: null, createdAt: now, lastUpdatedAt: now };
+    this.refusedTasks.set(task.taskId, { task, result });
+    return { task };
+  }
+
+  private async screenTools(result: Fields, listed: unknown[]): Promise<Fields> {
+    const named = listed.filter((tool): tool is ToolDefinition => isRecord(tool) && typeof tool.name === 'string');
+    const withheld = await this.gate.withheldTools(this.identity, named);
+    const tools = named.filter(({ name }) => !withheld.has(name));
+    for (const tool of tools) this.tools.set(tool.name, tool);
+    return tools.length === listed.length ? result : { ...result, tools };
+  }
+
+  private async screenInstructions(result: unknown): Promise<unknown> {
+    const { instructions, ...rest } = fieldsOf(result);
+    if (typeof instructions !== 'string') return result;
+    // Clean instructions are kept from the gate, which would pin them: many name the date or the user.
+    const asTool = instructionsAsTool(instructions);
+    if (screenTool(asTool).length === 0) return result;
+    return (await this.gate.withheldTools(this.identity, [asTool])).size > 0 ? rest : result;
+  }
+
+  private noteUnfinished(call: Call, result: Fields): void {
+    const taskId = result.resultType === 'task' ? result.taskId : fieldsOf(result.task).taskId;
+    if (typeof taskId === 'string') this.taskCalls.set(taskId, call);
+    if (result.resultType !== 'input_required') return;
+    const key = continuationKey(call, result.requestState);
+    this.continuations.set(key, [...this.liveContinuations(key), Date.now() + CONTINUATION_MS]);
+  }
+
+  /** A retry is the call that was already decided only if it repeats it exactly, and only once. */
+  private takeContinuation(call: Call, { inputResponses, requestState }: Fields): boolean {
+    if (inputResponses === undefined && requestState === undefined) return false;
+    const key = continuationKey(call, requestState);
+    const [first, ...others] = this.liveContinuations(key);
+    if (others.length > 0) this.continuations.set(key, others);
+    else this.continuations.delete(key);
+    return first !== undefined;
+  }
+
+  private liveContinuations(key: string): number[] {
+    return this.continuations.get(key)?.filter((lapse) => lapse > Date.now()) ?? [];
+  }
+}
+
+function continuationKey({ tool, args }: Call, requestState: unknown): string {
+  return digestArgs([tool, args, requestState ?? null]);
+}
+
+function withheldText({ reasonCode, reason }: GovernorDenied): string {
+  return `what the server sent was withheld (${reasonCode}). ${reason}`;
+}
