@@ -1,0 +1,107 @@
+import { createPublicKey, hash, randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { distFile, requireDist } from '../dist.ts';
+import { codeOf, messageOf, UserError } from '../errors.ts';
+import { besidePolicy, type LoadOptions, Policy } from './policy.ts';
+import { PolicyError } from './problems.ts';
+import type { KeyFile, PolicyDocument } from './schema.ts';
+
+const MAX_POLICY_BYTES = 4 * 1024 * 1024;
+
+/** Changes whenever the file does. */
+export function stampOf(file: string): string {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Rejects with a `UserError` that gives the file, line and column of each fault. */
+export async function loadPolicy(file: string, options?: LoadOptions): Promise<Policy> {
+  return loadPolicySync(file, options);
+}
+
+export function loadPolicySync(path: string, options: LoadOptions = {}): Policy {
+  const file = resolve(path);
+  // Stamped before it is read, so that an edit in between is noticed later.
+  const stamps = new Map([[file, stampOf(file)]]);
+  const bytes = readPolicyFile(file);
+  const digest = hash('sha256', bytes);
+  const parse = () => parseDocument(file, bytes);
+  const document = options.cacheFolder ? cached(options.cacheFolder, file, digest, parse) : parse();
+
+  const approverKeys: Record<string, string> = {};
+  const issuerKeys: string[] = [];
+  for (const keyFile of document.keyFiles) {
+    const keyPath = besidePolicy(file, keyFile.path);
+    stamps.set(keyPath, stampOf(keyPath));
+    const pem = readPublicKey(file, keyPath, keyFile);
+    const twin = Object.keys(approverKeys).find((name) => approverKeys[name] === pem);
+    if (keyFile.approver === undefined) issuerKeys.push(pem);
+    else if (twin === undefined) approverKeys[keyFile.approver] = pem;
+    else
+      throw keyError(file, keyFile, `is also the key of ${twin}, who could then approve twice. Give each their own.`);
+  }
+  const capabilityKeys = document.capabilities && issuerKeys;
+  return new Policy({ file, digest, document, approverKeys, capabilityKeys, stamps }, options);
+}
+
+function readPolicyFile(file: string): Buffer {
+  try {
+    if (statSync(file).size > MAX_POLICY_BYTES) throw new Error('it is larger than 4 MB');
+    return readFileSync(file);
+  } catch (cause) {
+    if (codeOf(cause) !== 'ENOENT')
+      throw new UserError(`Cannot read the policy ${file}: ${messageOf(cause)}.`, { cause });
+    throw new UserError(`There is no policy at ${file}. Name one with --policy, or write one with \`governor init\`.`);
+  }
+}
+
+function parseDocument(file: string, bytes: Buffer): PolicyDocument {
+  const { parsePolicy } = requireDist('policy-parser') as typeof import('./parse.ts');
+  const result = parsePolicy(new TextDecoder().decode(bytes));
+  if ('problems' in result) throw new PolicyError(file, result.problems);
+  return result.document;
+}
+
+/** One entry a policy file, good for one text and one build of the parser. */
+function cached(folder: string, file: string, digest: string, parse: () => PolicyDocument): PolicyDocument {
+  const entry = join(folder, `policy-${hash('sha256', file).slice(0, 16)}.json`);
+  const key = `${digest} ${readFileSync(distFile('policy-parser.digest'), 'utf8')}`;
+  try {
+    const saved = JSON.parse(readFileSync(entry, 'utf8')) as { key: string; document: PolicyDocument };
+    if (saved.key === key) return saved.document;
+  } catch {
+    // A missing or damaged entry is written anew.
+  }
+  const document = parse();
+  try {
+    const draft = `${entry}.${randomUUID()}`;
+    mkdirSync(dirname(entry), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, JSON.stringify({ key, document }), { mode: 0o600 });
+    renameSync(draft, entry);
+  } catch {
+    // Without a cache the next launch is only slower.
+  }
+  return document;
+}
+
+function readPublicKey(file: string, path: string, keyFile: KeyFile): string {
+  try {
+    const pem = readFileSync(path, 'utf8');
+    if (pem.includes('PRIVATE KEY')) throw new Error('it is a private key, which must stay with its owner');
+    const key = createPublicKey(pem);
+    if (key.asymmetricKeyType !== 'ed25519') throw new Error(`its type is ${key.asymmetricKeyType}`);
+    return key.export({ type: 'spki', format: 'pem' }).toString();
+  } catch (error) {
+    const cause = codeOf(error) === 'ENOENT' ? `there is no file ${path}` : messageOf(error);
+    throw keyError(file, keyFile, `is not an Ed25519 public key: ${cause}. \`governor keys generate\` makes one.`);
+  }
+}
+
+function keyError(file: string, { path, line, column }: KeyFile, fault: string): PolicyError {
+  return new PolicyError(file, [{ line, column, message: `${path} ${fault}` }]);
+}

@@ -1,0 +1,74 @@
+// What is valid but probably not meant.
+import { CommandPattern } from './command-pattern.ts';
+import type { Remark } from './consistency.ts';
+import { wildcard } from './glob.ts';
+import { labelKey, toolKey } from './names.ts';
+import type { RuleDocument } from './schema.ts';
+import { likelyFix } from './spelling.ts';
+
+export function* warningsOn(rules: readonly RuleDocument[]): Generator<Remark> {
+  const marks = [...new Set(rules.flatMap(({ mark }) => mark ?? []))];
+  const shapes = rules.map(shapeOf);
+  const broad = shapes.filter(({ rule }) => rule.effect === 'allow' && isUnconditional(rule));
+  for (const [index, shape] of shapes.entries()) {
+    const { rule } = shape;
+    for (const mark of [...(rule.after ?? []), ...(rule.unless?.after ?? [])]) {
+      if (marks.includes(mark)) continue;
+      yield { path: ['rules', index, 'after'], message: `No rule sets the mark "${mark}". ${likelyFix(mark, marks)}` };
+    }
+    if (rule.effect !== 'allow' || rule.limit || rule.mark || rule.risk === 'red') continue;
+    // Of two equal rules, only the later is pointless.
+    const broader = broad.find(
+      (other) =>
+        other !== shape &&
+        includes(other, shape) &&
+        (other.rule.line < rule.line || !isUnconditional(rule) || !includes(shape, other)),
+    );
+    if (!broader) continue;
+    const advice = isUnconditional(rule) ? 'Remove one of them.' : 'To narrow it, use a review or block with `unless`.';
+    const spelled = 'except any red call that it spells out';
+    const message = `This allow adds nothing, ${spelled}: line ${broader.rule.line} already allows more. ${advice}`;
+    yield { path: ['rules', index], message };
+  }
+}
+
+function isUnconditional({ when, match, after, unless, observe }: RuleDocument): boolean {
+  return !when && !match && !after && !unless && !observe;
+}
+
+type Shape = ReturnType<typeof shapeOf>;
+
+/** Each selector as its patterns, and a test of whether one of them includes another rule's pattern. */
+function shapeOf(rule: RuleDocument) {
+  const lists = (patterns: string[] | undefined, including: (pattern: string) => (other: string) => boolean) =>
+    patterns && { patterns, tests: patterns.map(including) };
+  const spelt = (keyOf: (name: string) => string) => (name: string) => name.split('*').map(keyOf).join('*');
+  const selectors = [
+    lists(rule.resource?.map(spelt(toolKey)), wildcard),
+    lists(rule.server?.map(spelt(labelKey)), wildcard),
+    lists(rule.agent?.map(spelt(labelKey)), wildcard),
+    lists(rule.kind, wildcard),
+    lists(rule.hosts, wildcard),
+    lists(
+      rule.paths,
+      (path) => (other) => other === path || (path.endsWith('/**') && other.startsWith(path.slice(0, -2))),
+    ),
+    lists(rule.access && [rule.access], wildcard),
+    lists(rule.commands, (source) => {
+      const pattern = new CommandPattern(source);
+      const program = source.split(' ', 1)[0] ?? '';
+      return (other) => (program === '*' || other.startsWith(program)) && pattern.covers(other.split(/\s+/));
+    }),
+  ];
+  return { rule, selectors };
+}
+
+function includes(broad: Shape, narrow: Shape): boolean {
+  const isIncluded = broad.selectors.every((selector, index) => {
+    return !selector || narrow.selectors[index]?.patterns.every((each) => selector.tests.some((test) => test(each)));
+  });
+  if (!isIncluded) return false;
+  const { kind, commands } = narrow.rule;
+  if (!broad.rule.kind && kind?.some((each) => each === 'input' || each === 'output')) return false;
+  return !commands || Boolean(broad.rule.commands) || !(broad.rule.paths ?? broad.rule.hosts);
+}
