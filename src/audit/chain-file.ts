@@ -23,6 +23,7 @@ const scratch = Buffer.allocUnsafeSlow(65_536);
 export class ChainFile implements ChainHead {
   readonly chain = randomBytes(8).toString('hex');
   readonly file: string;
+  readonly path: string;
   readonly startedAt: number;
   records = 0;
   head = FIRST_LINK;
@@ -38,11 +39,12 @@ export class ChainFile implements ChainHead {
   constructor(folder: string, key: KeyObject, sync: boolean, now: number, announce: (chain: ChainFile) => void) {
     this.startedAt = now;
     this.file = chainFileName(this.chain, now);
+    this.path = join(folder, this.file);
     this.#sync = sync;
     this.#key = key;
     this.#keyId = keyId(key);
     announce(this);
-    this.#descriptor = openSync(join(folder, this.file), 'ax', 0o600);
+    this.#descriptor = openSync(this.path, 'ax', 0o600);
     if (sync) syncFolder(folder);
   }
 

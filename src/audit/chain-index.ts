@@ -9,12 +9,14 @@ export interface IndexedChain extends ChainHead {
 
 const MIGRATIONS = [
   'CREATE TABLE audit_chains (chain TEXT PRIMARY KEY, file TEXT NOT NULL, records INTEGER NOT NULL, head TEXT NOT NULL, final INTEGER NOT NULL)',
+  'CREATE TABLE audit_shipped (chain TEXT NOT NULL, store TEXT NOT NULL, bytes INTEGER NOT NULL, PRIMARY KEY (chain, store))',
 ];
 
 /** Which chains exist and how far each was signed, kept apart from them so that a cut or missing one shows. */
 export class ChainIndex {
   readonly #connection: Connection;
   readonly #advance: Statement;
+  #shipped: Statement | undefined;
 
   constructor(home: string) {
     this.#connection = openConnection(home, 'audit', MIGRATIONS);
@@ -33,6 +35,17 @@ export class ChainIndex {
 
   remove(chain: string): void {
     this.#connection.prepare('DELETE FROM audit_chains WHERE chain = ?').run(chain);
+    this.#connection.prepare('DELETE FROM audit_shipped WHERE chain = ?').run(chain);
+  }
+
+  /** The size that the chain's file had when it was last shipped to this store. */
+  shippedBytes(chain: string, store: string): number {
+    this.#shipped ??= this.#connection.prepare('SELECT bytes FROM audit_shipped WHERE chain = ? AND store = ?');
+    return (this.#shipped.all(chain, store) as { bytes: number }[])[0]?.bytes ?? 0;
+  }
+
+  markShipped(chain: string, store: string, bytes: number): void {
+    this.#connection.prepare('INSERT OR REPLACE INTO audit_shipped VALUES (?, ?, ?)').run(chain, store, bytes);
   }
 
   chains(): (IndexedChain & { final: 0 | 1 })[] {

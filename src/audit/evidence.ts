@@ -2,20 +2,21 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../errors.ts';
+import type { ArchivedChain } from './archive.ts';
 import { readIndex } from './chain-index.ts';
 import { parseChainFileName } from './format.ts';
 import { blocksForward, sizeOf } from './lines.ts';
-import type { Anchor, StoredChain } from './verify-chain.ts';
+import type { Anchor } from './verify-chain.ts';
 import type { Evidence } from './verify.ts';
 
 /** Everything in the home's audit folder, which the index must account for. */
-export function homeEvidence(home: string): Evidence {
+export function homeEvidence(home: string): Evidence<ArchivedChain> {
   const folder = join(home, 'audit');
   // Listed both before and after the index is read, so that a writer starting meanwhile is neither missing nor unknown.
   const listed = new Set(chainFilesIn(folder));
   const anchors = indexAnchors(home);
   const indexed = anchors.map(({ file }) => file).filter((file) => listed.has(file) || existsSync(file));
-  return { ...filesEvidence([...new Set([...listed, ...indexed])].sort()), anchors, isIndexed: true };
+  return { chains: [...new Set([...listed, ...indexed])].sort().map(storedFile), anchors, isIndexed: true };
 }
 
 /** A file, a folder of them, or a whole home, under any name. */
@@ -31,14 +32,14 @@ export function copyEvidence(path: string, home: string): Evidence {
   const files = isFolder ? chainFilesIn(folder) : [path];
   if (files.every((file) => sizeOf(file) === 0))
     throw new UserError(`There are no audit records (*.jsonl) in ${path}.`);
-  const evidence = filesEvidence(files);
+  const chains = files.map(storedFile);
   // A copy may hold any of the chains, and may date from before the end of one that is still open.
-  const present = new Set(evidence.chains.map(({ chain }) => chain));
+  const present = new Set(chains.map(({ chain }) => chain));
   const anchors = indexAnchors(home).filter(({ chain, final }) => final && present.has(chain));
-  return { ...evidence, anchors, isIndexed: false };
+  return { chains, anchors, isIndexed: false };
 }
 
-export function indexAnchors(home: string): (Anchor & { file: string; final: boolean })[] {
+function indexAnchors(home: string): (Anchor & { file: string })[] {
   return readIndex(home).map(({ file, final, ...head }) => ({
     ...head,
     final: final === 1,
@@ -47,12 +48,9 @@ export function indexAnchors(home: string): (Anchor & { file: string; final: boo
   }));
 }
 
-export function storedFile(file: string): StoredChain {
-  return { chain: chainOf(file), file, blocks: () => blocksForward(file) };
-}
-
-function filesEvidence(files: readonly string[]): Pick<Evidence, 'chains' | 'bytes'> {
-  return { chains: files.map(storedFile), bytes: files.reduce((sum, file) => sum + sizeOf(file), 0) };
+function storedFile(file: string): ArchivedChain {
+  const { size = 0, mtimeMs = 0 } = statSync(file, { throwIfNoEntry: false }) ?? {};
+  return { chain: chainOf(file), file, bytes: size, writtenAt: mtimeMs, blocks: () => blocksForward(file) };
 }
 
 function chainFilesIn(folder: string): string[] {

@@ -26,9 +26,12 @@ export function chainsIn(home: string): ChainLocation[] {
   });
 }
 
-/** No record is added to such a chain again, even if its writer never signed off. The hour allows for clocks. */
-export function isPastWriting({ startedAt }: Pick<ChainLocation, 'startedAt'>): boolean {
-  return Date.now() - startedAt > MAX_CHAIN_AGE_MS + 3_600_000;
+/**
+ * Whether a chain that existed at this time has had its last record, even if its writer never signed off. The hour
+ * allows for clocks.
+ */
+export function isPastWriting(existedAt: number): boolean {
+  return Date.now() - existedAt > MAX_CHAIN_AGE_MS + 3_600_000;
 }
 
 export class LocalAudit implements AuditSource {
@@ -83,7 +86,7 @@ export class LocalAudit implements AuditSource {
   async close(): Promise<void> {}
 
   #growingFiles(): string[] {
-    return chainsIn(this.#home).flatMap((location) => (isPastWriting(location) ? [] : [location.path]));
+    return chainsIn(this.#home).flatMap((location) => (isPastWriting(location.startedAt) ? [] : [location.path]));
   }
 
   async *#poll(matcher: Matcher, offsets: Map<string, number>, signal?: AbortSignal): AsyncGenerator<AuditRecord> {

@@ -1,6 +1,7 @@
 import type { Kind } from '../call.ts';
 import type { Config } from '../config.ts';
 import type { Decision, Tier } from '../verdict.ts';
+import { FleetAudit } from './fleet-source.ts';
 import type { AuditRecord } from './format.ts';
 import { LocalAudit } from './local-source.ts';
 
@@ -47,5 +48,5 @@ export interface AuditSource {
 }
 
 export async function openAuditSource(config: Pick<Config, 'home' | 'storeUrl'>): Promise<AuditSource> {
-  return new LocalAudit(config.home);
+  return config.storeUrl === undefined ? new LocalAudit(config.home) : new FleetAudit(config.storeUrl);
 }

@@ -17,6 +17,7 @@ export interface StoredChain {
   chain: string;
   /** Where it is, for reports. */
   file: string;
+  bytes: number;
   /** Its bytes from the start, in blocks of whole lines. The blocks are overwritten while they are checked. */
   blocks(): Iterable<Buffer> | AsyncIterable<Buffer>;
 }
@@ -25,6 +26,8 @@ export interface StoredChain {
 export interface Anchor extends ChainHead {
   knownFrom: string;
   file?: string;
+  /** The chain ended there. */
+  final?: boolean;
 }
 
 export interface ChainReport extends ChainHead {

@@ -3,13 +3,12 @@ import type { TrustedKeys } from './keys.ts';
 import { type Anchor, ChainFault, type ChainReport, type StoredChain, verifyChain } from './verify-chain.ts';
 
 /** What is to be verified: a home, a copy or the fleet's database. */
-export interface Evidence {
-  chains: readonly StoredChain[];
+export interface Evidence<Chain = StoredChain> {
+  chains: readonly Chain[];
   /** The chain of each must be present, or in a signed note of pruning. */
   anchors: readonly Anchor[];
   /** Every chain should have an anchor, because an index was kept. */
   isIndexed: boolean;
-  bytes: number;
 }
 
 export interface Failure {
@@ -93,7 +92,7 @@ function doubtAbout({ records, signedRecords, torn, final }: ChainReport, isInde
   const doubts = [
     torn && 'ends in a torn line',
     records > signedRecords && `is unsigned from record ${signedRecords} on`,
-    !final && !isIndexed && 'has no closing signature, so it may have gone on',
+    !final && !isIndexed && 'has no closing signature, so it is still open or its end is missing',
   ];
   return doubts.filter(Boolean).join(' and ') || undefined;
 }

@@ -6,6 +6,7 @@ import { ChainIndex } from './chain-index.ts';
 import { type DecisionEntry, decisionFields, type EventEntry, eventFields, nameField } from './fields.ts';
 import { MAX_CHAIN_AGE_MS } from './format.ts';
 import { loadSigningKey, readPrivateKey } from './keys.ts';
+import { Shipper, shipHomeSync } from './shipper.ts';
 
 export interface AuditOptions {
   home: string;
@@ -25,7 +26,7 @@ const IDLE_SIGN_MS = 20;
 /** For a caller so busy that no timer fires. */
 const BUSY_SIGN_MS = 500;
 
-const writersWithChains = new Set<AuditWriter>();
+const unfinishedWriters = new Set<AuditWriter>();
 let closesAtExit = false;
 
 /** Touches nothing on disk until the first record, but refuses a bad `signingKey` at once. */
@@ -36,6 +37,7 @@ export function openAudit(options: AuditOptions): AuditWriter {
 export class AuditWriter {
   readonly #options: AuditOptions;
   readonly #runField: string;
+  readonly #shipper: Shipper | undefined;
   #key: KeyObject | undefined;
   #index: ChainIndex | undefined;
   #chain: ChainFile | undefined;
@@ -49,6 +51,7 @@ export class AuditWriter {
     this.#options = options;
     this.#runField = nameField('runId', options.runId);
     if (options.signingKey !== undefined) this.#key = readPrivateKey(options.signingKey);
+    if (options.storeUrl !== undefined) this.#shipper = new Shipper({ home: options.home, storeUrl: options.storeUrl });
   }
 
   /** The record is in the file when this returns its receipt id. Throws if it is not. */
@@ -70,11 +73,15 @@ export class AuditWriter {
     this.#finishChain();
     this.#index?.close();
     this.#index = undefined;
-    writersWithChains.delete(this);
+    if (!this.#shipper) unfinishedWriters.delete(this);
   }
 
-  /** Resolves when what is written has reached the fleet's store, or could not. */
-  async flush(): Promise<void> {}
+  /** After `close`: waits until the fleet's store, if there is one, has everything. False if it could not be reached. */
+  async flush(): Promise<boolean> {
+    const isShipped = (await this.#shipper?.flush()) ?? true;
+    if (!this.#chain) unfinishedWriters.delete(this);
+    return isShipped;
+  }
 
   #record(type: 'decision' | 'event', fields: string): string {
     const now = Date.now();
@@ -84,7 +91,7 @@ export class AuditWriter {
     } catch (cause) {
       throw new UserError(`Cannot write the audit in ${this.#options.home}: ${messageOf(cause)}`, { cause });
     }
-    if (this.#isExiting) this.close();
+    if (this.#isExiting) this.#exit();
     else if (this.#unsignedSince === undefined) this.#signSoon(now);
     else if (now - this.#unsignedSince >= BUSY_SIGN_MS) this.#signHead();
     return receiptId;
@@ -115,15 +122,18 @@ export class AuditWriter {
   }
 
   #closeAtExit(): void {
-    writersWithChains.add(this);
+    unfinishedWriters.add(this);
     if (closesAtExit) return;
     closesAtExit = true;
     process.on('exit', () => {
-      for (const writer of writersWithChains) {
-        writer.#isExiting = true;
-        writer.close();
-      }
+      for (const writer of unfinishedWriters) writer.#exit();
     });
+  }
+
+  #exit(): void {
+    this.#isExiting = true;
+    this.close();
+    shipHomeSync({ home: this.#options.home, storeUrl: this.#options.storeUrl });
   }
 
   #signSoon(now: number): void {
@@ -142,6 +152,7 @@ export class AuditWriter {
     clearTimeout(this.#timer);
     this.#unsignedSince = undefined;
     const chain = this.#chain;
+    if (chain) this.#shipper?.noteGrowth(chain);
     if (!chain || chain.isTorn) return;
     try {
       chain.appendSignature(final);

@@ -1,14 +1,16 @@
 import { userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
+import { withArchive } from '../audit/archive.ts';
 import { trustedKeys } from '../audit/keys.ts';
 import { findPrunable, type PrunableChain, prune } from '../audit/prune.ts';
+import { shipHome } from '../audit/shipper.ts';
 import { openAudit } from '../audit/writer.ts';
 import { readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { print, printJson, printTable } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
-import { parseTime } from './audit-filters.ts';
+import { auditConfig, parseTime, withLocalOption } from './audit-filters.ts';
 import { keyOption } from './audit-verify.ts';
 import { withExamples } from './options.ts';
 
@@ -19,10 +21,11 @@ interface PruneFlags {
   dryRun?: boolean;
   force?: boolean;
   json?: boolean;
+  local?: boolean;
 }
 
 export function definePrune(command: Command): void {
-  command
+  withLocalOption(command)
     .option('--older-than <duration>', 'chains last written longer ago than this, such as 90d', parseTime)
     .addOption(
       new Option('--before <time>', 'chains last written before this').argParser(parseTime).conflicts('olderThan'),
@@ -38,12 +41,22 @@ export function definePrune(command: Command): void {
 async function run(flags: PruneFlags): Promise<void> {
   const before = flags.olderThan ?? flags.before;
   if (before === undefined) throw new UserError('Say what to remove: --older-than 90d, or --before 2027-01-01.');
-  const config = readConfig();
-  const found = await findPrunable(config.home, trustedKeys(config, flags.key), before);
-  const going = found.filter(({ problem }) => flags.force || problem === undefined);
-  if (!flags.dryRun && going.length > 0) {
-    prune(config.home, going, openAudit({ ...config, sync: true }), userInfo().username);
-  }
+  const { home, signingKey, storeUrl } = readConfig();
+  // A chain must not leave this home before the fleet has it.
+  if (flags.local && storeUrl !== undefined && !flags.dryRun) await shipHome({ home, storeUrl });
+  const config = auditConfig(flags);
+  const { found, going } = await withArchive(config, async (archive) => {
+    const found = await findPrunable(archive, trustedKeys(config, flags.key), before);
+    const going = found.filter(({ problem }) => flags.force || problem === undefined);
+    if (flags.dryRun || going.length === 0) return { found, going };
+    await prune(
+      archive,
+      going,
+      openAudit({ home, signingKey, storeUrl: config.storeUrl, sync: true }),
+      userInfo().username,
+    );
+    return { found, going };
+  });
 
   if (flags.json) for (const chain of going) printJson({ ...chain, removed: !flags.dryRun });
   else printChains(going, flags.dryRun ? 'Would remove' : 'Removed');

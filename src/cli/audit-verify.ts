@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
-import { copyEvidence, homeEvidence } from '../audit/evidence.ts';
+import { withArchive } from '../audit/archive.ts';
+import { copyEvidence } from '../audit/evidence.ts';
 import type { ChainHead } from '../audit/format.ts';
 import { problemWithHead, readHead, signHead } from '../audit/head.ts';
 import { loadSigningKey, trustedKeys } from '../audit/keys.ts';
-import { type Evidence, type Failure, type Success, verifyAudit } from '../audit/verify.ts';
+import { type Failure, type Success, verifyAudit } from '../audit/verify.ts';
 import type { Config } from '../config.ts';
 import { paint, print, printJson } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
@@ -69,14 +70,16 @@ async function verify(
   if (problem) return { ok: false, file: 'the head', at: 0, problem };
   const fromHead = head?.chains.map((point) => ({ ...point, knownFrom: `the head of ${head.time}` })) ?? [];
 
-  const evidence: Evidence = path === undefined ? homeEvidence(config.home) : copyEvidence(path, config.home);
-  const progress = showProgress(evidence.bytes);
-  try {
-    const anchors = [...evidence.anchors, ...fromHead];
-    return await verifyAudit({ ...evidence, anchors }, { keys, strict, onChain, onBlock: progress.advance });
-  } finally {
-    progress.clear();
-  }
+  return withArchive(config, async (archive) => {
+    const evidence = path === undefined ? await archive.evidence() : copyEvidence(path, config.home);
+    const progress = showProgress(evidence.chains.reduce((sum, { bytes }) => sum + bytes, 0));
+    try {
+      const anchors = [...evidence.anchors, ...fromHead];
+      return await verifyAudit({ ...evidence, anchors }, { keys, strict, onChain, onBlock: progress.advance });
+    } finally {
+      progress.clear();
+    }
+  });
 }
 
 function showProgress(totalBytes: number): { advance: (bytes: number) => void; clear: () => void } {

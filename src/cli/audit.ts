@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { defineList, defineShow } from './audit-read.ts';
 import { definePrune } from './audit-prune.ts';
+import { defineShip } from './audit-ship.ts';
 import { defineHead, defineVerify } from './audit-verify.ts';
 
 export function define(command: Command): void {
@@ -9,4 +10,5 @@ export function define(command: Command): void {
   defineVerify(command.command('verify').description('check that no record was edited, removed or reordered'));
   defineHead(command.command('head').description('print a signed digest of the audit, to keep somewhere else'));
   definePrune(command.command('prune').description('remove old, finished chains and leave a signed note of them'));
+  defineShip(command.command('ship').description("send this home's records to the fleet's store now"));
 }

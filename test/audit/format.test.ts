@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { project, ROOT } from '../support/cli.ts';
 import { writeChain } from './support.ts';
 
-const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
+const sha256 = (data) => createHash('sha256').update(data).digest('hex');
 
 function isSigned(message: string, { key, signature }, pem: string): boolean {
   const trusted = createPublicKey(pem);
