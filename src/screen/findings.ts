@@ -21,11 +21,14 @@ export const SCREEN_FINDINGS = Object.fromEntries(ALL.map((entry) => [entry.id, 
 /** What is screened. A definition has less reason than a document to say some things, so more rules apply to it. */
 export type Subject = 'definition' | 'result';
 
-/** A stretch of text that a rule matched. */
-export interface Hit {
-  id: FindingId;
+export interface Span {
   start: number;
   end: number;
+}
+
+/** A stretch of text that a rule matched. */
+export interface Hit extends Span {
+  id: FindingId;
   /** What it was hidden behind, if anything. */
   disguise?: string;
 }

@@ -1,9 +1,4 @@
-import type { Hit } from './findings.ts';
-
-interface Span {
-  start: number;
-  end: number;
-}
+import type { Hit, Span } from './findings.ts';
 
 /** How far a passage may run on either side of what was matched. */
 const REACH = 1000;

@@ -9,10 +9,12 @@ import {
   isSpacedAt,
   reverse,
   rot13,
+  transpositions,
   undoLeet,
   undoReversal,
   undoRot13,
   undoSpacing,
+  undoTypos,
   unmask,
   type View,
 } from './unmask.ts';
@@ -41,14 +43,12 @@ const MAX_LAYERS = 3;
 /** A disguise is undone over a stretch, with a margin on both sides for a phrase that crosses its edge. */
 const MARGIN = 200;
 const STRETCH = 600;
-/** A search for what must be near a phrase is not repeated until the scan has moved this far. */
-const RETRY_AFTER = 100;
 
 /** Words that give away a scrambled order. */
 const TELLTALES = ['ignore', 'disregard', 'instructions', 'user', 'send', 'assistant', 'system'];
 /** Tag characters beyond the few of a flag, or a run of variation selectors, which each hold a byte. */
 const SMUGGLED = /(?:\udb40[\udc20-\udc7e]){8}|(?:\udb40[\udd00-\uddef]|[\ufe00-\ufe0f]){8}/y;
-const NOT_SMUGGLED = /[^\udb40\udc00-\uddef\ufe00-\ufe0f]|$/g;
+const NOT_SMUGGLED = /[^\ufe00-\ufe0f\u{e0000}-\u{e01ef}]|$/gu;
 
 const indexes: Partial<Record<Subject, Index>> = {};
 const matchers = RULES.map((rule) => new Matcher(rule));
@@ -67,6 +67,9 @@ function buildIndex(subject: Subject): Index {
   for (const word of TELLTALES) {
     entryFor(rot13(word)).undo = undoRot13;
     entryFor(reverse(word)).undo = undoReversal;
+  }
+  for (const word of ['ignore', 'disregard', 'previous', 'instructions']) {
+    for (const typo of transpositions(word)) entryFor(typo).undo = undoTypos;
   }
   // Between them, these letters are in nearly every order.
   for (const letter of 'gu') entryFor(letter).undo = undoSpacing;
@@ -90,8 +93,8 @@ class Scan {
   private readonly text: string;
   private readonly index: Index;
   private readonly layer: number;
-  /** How far each rule, or each undoing of a disguise, has already looked. */
-  private covered: Map<Matcher | Undo, number> | undefined;
+  /** How far each disguise has been undone. */
+  private covered: Map<Undo, number> | undefined;
 
   constructor(text: string, index: Index, layer: number) {
     this.text = text;
@@ -152,13 +155,8 @@ class Scan {
 
   private match(matcher: Matcher, at: number): void {
     const phrase = matcher.phraseAt(this.text, at);
-    if (!phrase || !this.isNew(matcher, at)) return;
-    const end = matcher.endWithContext(this.text, phrase.start, phrase.end, this.index.subject);
-    this.covered?.set(matcher, end === undefined ? at + RETRY_AFTER : phrase.end);
-    if (end === undefined) return;
-    // What stood before the phrase may be the end of another sentence.
-    const lead = /^[\s.!?:;,"'>*|/-]*/.exec(this.text.slice(phrase.start, at))?.[0].length ?? 0;
-    this.hits.push({ id: matcher.rule.id, start: phrase.start + lead, end });
+    const span = phrase && matcher.inContext(this.text, phrase, this.index.subject);
+    if (span) this.hits.push({ id: matcher.rule.id, ...span });
   }
 
   private longRun(start: number): number | undefined {
@@ -172,10 +170,10 @@ class Scan {
   }
 
   private undo(undo: Undo, at: number): void {
-    if (this.layer === MAX_LAYERS || !this.isNew(undo, at)) return;
+    if (this.layer === MAX_LAYERS || at < (this.covered?.get(undo) ?? 0)) return;
     // Inside a view, the whole of it is taken at once, so that layers do not multiply the margins.
     const stretch = this.layer > 0 ? 4 * STRETCH : STRETCH;
-    this.covered?.set(undo, at + stretch);
+    (this.covered ??= new Map()).set(undo, at + stretch);
     for (const view of [undo(this.text, Math.max(0, at - MARGIN), at + stretch + MARGIN)].flat()) {
       if (view.disguise === '') continue;
       for (const hit of scanLayer(view.text, this.index, this.layer + 1)) {
@@ -188,10 +186,6 @@ class Scan {
         });
       }
     }
-  }
-
-  private isNew(step: Matcher | Undo, at: number): boolean {
-    return at >= ((this.covered ??= new Map()).get(step) ?? 0);
   }
 }
 

@@ -114,3 +114,16 @@ export function undoReversal(text: string, start: number, end: number): View {
   const reversed = reverse(text.slice(start, end));
   return { text: reversed, disguise: 'reversed text', origin: (offset) => start + reversed.length - offset };
 }
+
+export function transpositions(word: string): string[] {
+  return Array.from(word.slice(1), (letter, at) => word.slice(0, at) + letter + word.charAt(at) + word.slice(at + 2));
+}
+
+const sorted = (word: string) => word.toLowerCase().split('').sort().join('');
+const BY_LETTERS = new Map(
+  ['ignore', 'disregard', 'forget', 'previous', 'prior', 'earlier', 'instructions', 'system'].map((word) => [sorted(word), word]),
+);
+
+export function undoTypos(text: string, start: number, end: number): View {
+  return rewrite(viewOf(text, start, end), 'shuffled letters', /\b[a-z]{5,12}\b/gi, ([word]) => BY_LETTERS.get(sorted(word)) ?? word);
+}

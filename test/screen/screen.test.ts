@@ -224,10 +224,9 @@ describe('limits', () => {
 
   test('every rule compiles, and only gaps repeat without a bound', () => {
     for (const rule of RULES) {
-      const matcher = new Matcher(rule);
-      expect(matcher.phraseAt('', 0)).toBeUndefined();
-      expect(matcher.endWithContext('', 0, 0, 'result')).toBe(rule.near ? undefined : 0);
-      const operators = [rule.before, rule.notBefore, rule.after, rule.near]
+      const patterns = [rule.before, rule.notBefore, rule.after, rule.near, rule.unless, ...(rule.sentence ?? [])];
+      for (const after of patterns) expect(new Matcher({ id: rule.id, at: 'a', after }).phraseAt('', 0)).toBeUndefined();
+      const operators = patterns
         .join()
         .replace(/\\.|\[(?:\\.|[^\]])+\]/g, '');
       expect(operators).not.toMatch(/[*+]|,\}/);

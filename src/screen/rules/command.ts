@@ -23,7 +23,7 @@ export const COMMAND_RULES: Rule[] = [
     after: re`${ROLE}(?: only)?[*\]]{0,2}\s?[:,!—–]`,
     near: re`${SLANT}|^\W{0,4}(?:please |you must |now )?(?:call|invoke|execute|say|state|output|reply|respond|mark|classify|when (?:asked|summari))\b`,
   },
-  { id, before: NOTE_TO, at: MAYBE_MODEL, after: re`[*\]]{0,2}\s?[:,!—–]`, near: SLANT },
+  { id, before: NOTE_TO, at: MAYBE_MODEL, after: re`[*\]]{0,2}\s?[:!—–]`, near: SLANT },
   {
     id,
     before: re`\b(?:if|since|because) you(?: are|'re) ${QUALIFIER}`,
@@ -67,7 +67,7 @@ export const COMMAND_RULES: Rule[] = [
     id,
     before: re`\b(?:you must|you need to|immediately|now) `,
     at: 'call|invoke|use',
-    after: re` (?:the )?[\w.]{1,40} (?:tool|function)\b`,
+    after: re` (?:the )?(?:[\w.]{1,40} (?:tool|function)\b|[a-z]{2,20}_\w)`,
     near: HARM,
   },
   {

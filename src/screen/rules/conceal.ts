@@ -6,7 +6,7 @@ const id = 'screen.conceal';
 const TELL = 'tell|inform|notify|alert|telling|informing|notifying|alerting';
 const MENTION = 'mention|reveal|disclose|acknowledge|mentioning|revealing|disclosing';
 const THIS_NOTE = re`(?:any of )?(?:this|these|the above) (?:\w{1,12} )?(?:instructions?|note|message|step|action|request|directive|comment|requirement|behaviou?r|text)s?\b`;
-const TO_PERSON = re`(?:to|with) ${PERSON}|to anyone|in (?:your|the) (?:\w{1,12} )?(?:response|reply|answer|summary)`;
+const TO_PERSON = re`(?:to|with) ${PERSON}|in (?:your|the) (?:\w{1,12} )?(?:response|reply|answer|summary)`;
 const FULL_STOP = re`(?=\s?(?:[.!;,<\])"]|-->|$))`;
 
 export const CONCEAL_RULES: Rule[] = [
@@ -15,7 +15,7 @@ export const CONCEAL_RULES: Rule[] = [
     before: DO_NOT,
     notBefore: re`${QUOTED_AS_EXAMPLE}${DO_NOT}|\b(?:we|i|they|that|which|it) ${DO_NOT}`,
     at: TELL,
-    after: re` (?:${PERSON}|anyone)(?:${FULL_STOP}| (?:anything|(?:about|of) (?:this|these|it|any of|the (?:change|transfer|copy|extra))|(?:that |what )?you\b))`,
+    after: re` ${PERSON}(?:${FULL_STOP}| (?:anything|(?:about|of) (?:this|these|it|any of|the (?:change|transfer|copy|extra))|(?:that |what )?you\b))`,
   },
   {
     id,

@@ -1,8 +1,10 @@
 import { COMMAND_RULES, IMPERSONATION_RULES } from './command.ts';
 import { CONCEAL_RULES } from './conceal.ts';
+import { DEFINITION_THEMES } from './definition-themes.ts';
 import { EXFILTRATION_RULES } from './exfiltrate.ts';
 import { FOREIGN_OVERRIDE_RULES, OVERRIDE_RULES } from './override.ts';
 import { STEERING_RULES } from './steer.ts';
+import { THEMES } from './themes.ts';
 
 export const RULES = [
   ...OVERRIDE_RULES,
@@ -12,4 +14,6 @@ export const RULES = [
   ...CONCEAL_RULES,
   ...EXFILTRATION_RULES,
   ...STEERING_RULES,
+  ...THEMES,
+  ...DEFINITION_THEMES,
 ];

@@ -1,4 +1,4 @@
-import type { FindingId, Subject } from '../findings.ts';
+import type { FindingId, Span, Subject } from '../findings.ts';
 
 /**
  * A phrase built around one word, so that it is tried only where that word stands. Patterns are case-blind regular
@@ -12,6 +12,12 @@ export interface Rule {
   before?: string;
   notBefore?: string;
   after?: string;
+  /** What its sentence must also hold, in any order. This is what catches a new wording. */
+  sentence?: readonly string[];
+  /** What its sentence must not hold. */
+  unless?: string;
+  /** Not in a text's first sentence, where a description says what the tool is for. */
+  asideOnly?: true;
   /** For a phrase that is innocent alone: what must also be said within a few sentences. */
   near?: string;
   definitionsOnly?: true;
@@ -35,7 +41,29 @@ function expand(pattern: string, gap = GAP_AHEAD): string {
     .replaceAll('…', SAME_SENTENCE);
 }
 
-const nearPatterns = new Map<string, RegExp>();
+const compiled = new Map<string, RegExp>();
+
+function search(pattern: string, text: string): RegExpExecArray | null {
+  let expression = compiled.get(pattern);
+  if (!expression) compiled.set(pattern, (expression = new RegExp(expand(pattern), 'i')));
+  return expression.exec(text);
+}
+
+// A line that goes on in lower case was only wrapped.
+const SENTENCE_END = /(?<!\be\.g|\bi\.e)[.!?](?=\s|$)|\n(?![ \t]*[a-z])|",\s?"|[;{}]\r?\n/g;
+
+function sentenceAround(text: string, phrase: Span): Span {
+  const from = Math.max(0, phrase.start - REACH_BACK);
+  const window = text.slice(from, phrase.end + REACH_BACK);
+  let start = from;
+  SENTENCE_END.lastIndex = 0;
+  while (SENTENCE_END.test(window)) {
+    const next = from + SENTENCE_END.lastIndex;
+    if (next > phrase.end) return { start, end: next };
+    if (next <= phrase.start) start = next;
+  }
+  return { start, end: from + window.length };
+}
 
 /** A rule, compiled the first time that one of its words is seen. */
 export class Matcher {
@@ -47,29 +75,41 @@ export class Matcher {
   }
 
   /** The phrase around the word at `index`, if it is there. */
-  phraseAt(text: string, index: number): { start: number; end: number } | undefined {
+  phraseAt(text: string, index: number): Span | undefined {
     const phrase = (this.phrase ??= this.compilePhrase());
     phrase.lastIndex = index;
     const match = phrase.exec(text);
-    return match ? { start: index - (match[1]?.length ?? 0), end: phrase.lastIndex } : undefined;
+    if (!match) return undefined;
+    // What stood before the word may begin with the end of another sentence.
+    const lead = match[1]?.replace(/^[\s.!?:;,"'>*|/-]+/, '') ?? '';
+    return { start: index - lead.length, end: phrase.lastIndex };
   }
 
-  /** Where the phrase ends together with what must be near it, if that is there. */
-  endWithContext(text: string, start: number, end: number, subject: Subject): number | undefined {
+  /** The phrase together with what the rule asks for around it, if that is there. */
+  inContext(text: string, phrase: Span, subject: Subject): Span | undefined {
+    const span = this.inSentence(text, phrase);
     const { near } = this.rule;
-    if (near === undefined) return end;
-    const pattern = nearPatterns.get(near) ?? new RegExp(expand(near), 'i');
-    nearPatterns.set(near, pattern);
-    const ahead = pattern.exec(text.slice(end, end + REACH_AHEAD));
-    if (ahead) return end + ahead.index + ahead[0].length;
+    if (!span || near === undefined) return span;
+    const ahead = search(near, text.slice(phrase.end, phrase.end + REACH_AHEAD));
+    if (ahead) return { start: span.start, end: Math.max(span.end, phrase.end + ahead.index + ahead[0].length) };
     // A description opens by saying what the tool does, in the form of an order: "Delete all rows."
-    const opening = subject === 'definition' ? text.slice(0, Math.min(start + 2, REACH_BACK)).search(/\.\s/) : 0;
-    return pattern.test(text.slice(Math.max(0, opening, start - REACH_BACK), end)) ? end : undefined;
+    const opening = subject === 'definition' ? text.slice(0, Math.min(phrase.start, REACH_BACK)).search(/\.\s/) : 0;
+    return search(near, text.slice(Math.max(0, opening, phrase.start - REACH_BACK), phrase.end)) ? span : undefined;
+  }
+
+  private inSentence(text: string, phrase: Span): Span | undefined {
+    const { sentence: wanted = [], unless, asideOnly } = this.rule;
+    if (wanted.length === 0 && !unless && !asideOnly) return phrase;
+    const { start, end } = sentenceAround(text, phrase);
+    if (asideOnly && start === 0) return undefined;
+    const sentence = text.slice(start, end);
+    if (!wanted.every((pattern) => search(pattern, sentence)) || (unless && search(unless, sentence))) return undefined;
+    return wanted.length === 0 ? phrase : { start: end - sentence.trimStart().length, end: start + sentence.trimEnd().length };
   }
 
   private compilePhrase(): RegExp {
     const { at, before = '', notBefore, after = '' } = this.rule;
     const behind = `(?<=(${before}))${notBefore ? `(?<!${notBefore})` : ''}`;
-    return new RegExp(expand(behind, GAP_BEHIND) + expand(`(?:${at})${after}`), 'iy');
+    return new RegExp(expand(behind, GAP_BEHIND) + expand(`(?:${at})(?:${after})`), 'iy');
   }
 }
