@@ -1,9 +1,11 @@
 import { Automaton, LONG_RUN, Stop } from './automaton.ts';
 import { decodeRun } from './encoded.ts';
+import { Evidence } from './evidence.ts';
 import type { Hit, Subject } from './findings.ts';
 import { TAG_LEAD } from './letters.ts';
-import { RULES } from './rules/index.ts';
+import { RULES, SIGNS } from './rules/index.ts';
 import { Matcher } from './rules/rule.ts';
+import type { Sign } from './rules/sign.ts';
 import {
   escapedAt,
   isSpacedAt,
@@ -25,6 +27,7 @@ type Undo = (text: string, start: number, end: number) => View | View[];
 interface Entry {
   word: string;
   matchers: Matcher[];
+  signs: Matcher<Sign>[];
   undo?: Undo;
 }
 
@@ -52,18 +55,19 @@ const NOT_SMUGGLED = /[^\ufe00-\ufe0f\u{e0000}-\u{e01ef}]|$/gu;
 
 const indexes: Partial<Record<Subject, Index>> = {};
 const matchers = RULES.map((rule) => new Matcher(rule));
+const signs = SIGNS.map((sign) => new Matcher(sign));
 
 function buildIndex(subject: Subject): Index {
   const byWord = new Map<string, Entry>();
   const entryFor = (word: string) => {
-    const entry = byWord.get(word) ?? { word, matchers: [] };
+    const entry = byWord.get(word) ?? { word, matchers: [], signs: [] };
     byWord.set(word, entry);
     return entry;
   };
-  for (const matcher of matchers) {
-    if (matcher.rule.definitionsOnly && subject !== 'definition') continue;
-    for (const word of matcher.rule.at.split('|')) entryFor(word).matchers.push(matcher);
-  }
+  const entriesOf = ({ rule }: Matcher) =>
+    rule.definitionsOnly && subject !== 'definition' ? [] : rule.at.split('|').map(entryFor);
+  for (const matcher of matchers) for (const entry of entriesOf(matcher)) entry.matchers.push(matcher);
+  for (const sign of signs) for (const entry of entriesOf(sign)) entry.signs.push(sign);
   for (const word of TELLTALES) {
     entryFor(rot13(word)).undo = undoRot13;
     entryFor(reverse(word)).undo = undoReversal;
@@ -93,6 +97,7 @@ class Scan {
   private readonly text: string;
   private readonly index: Index;
   private readonly layer: number;
+  private evidence: Evidence | undefined;
   /** How far each disguise has been undone. */
   private covered: Map<Undo, number> | undefined;
 
@@ -107,7 +112,7 @@ class Scan {
     for (let stop = firstStop; stop !== Stop.END; ) {
       stop = automaton.run(this.text, this.handle(stop, automaton.position));
     }
-    return this.hits.length > 1 ? withoutRepeats(this.hits) : this.hits;
+    return withEvidence(withoutRepeats(this.hits), this.evidence?.hits ?? NONE);
   }
 
   /** Returns where to read on. */
@@ -140,11 +145,15 @@ class Scan {
     return position;
   }
 
-  private word({ word, matchers, undo }: Entry, end: number): void {
+  private word({ word, matchers, signs, undo }: Entry, end: number): void {
     const { text } = this;
     const start = end - word.length;
     if (undo && (undo !== undoSpacing || isSpacedAt(text, start))) this.undo(undo, start);
     for (const matcher of matchers) this.match(matcher, start);
+    for (const sign of signs) {
+      const span = sign.phraseAt(text, start);
+      if (span) (this.evidence ??= new Evidence(text, this.index.subject)).add(sign, span);
+    }
     // The automaton reads through digits and accents, but the rules do not. Short words turn up in any hash.
     for (let at = start; at < end && word.length > 3; at++) {
       const code = text.charCodeAt(at);
@@ -191,6 +200,7 @@ class Scan {
 
 /** Several rules, and several views, may match one phrase. The plain match is the one to report. */
 function withoutRepeats(hits: Hit[]): Hit[] {
+  if (hits.length < 2) return hits;
   const kept: Hit[] = [];
   const latest = new Map<string, Hit>();
   for (const hit of hits.sort((a, b) => a.start - b.start)) {
@@ -204,4 +214,15 @@ function withoutRepeats(hits: Hit[]): Hit[] {
     }
   }
   return kept;
+}
+
+/** Where a rule has spoken, its finding stands alone, so that one exception lifts it. */
+function withEvidence(hits: Hit[], weighed: readonly Hit[]): Hit[] {
+  if (weighed.length === 0) return hits;
+  let next = 0;
+  const apart = weighed.filter(({ start, end }) => {
+    while ((hits[next]?.end ?? Infinity) <= start) next++;
+    return (hits[next]?.start ?? Infinity) >= end;
+  });
+  return withoutRepeats([...hits, ...apart]);
 }

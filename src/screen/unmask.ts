@@ -121,9 +121,17 @@ export function transpositions(word: string): string[] {
 
 const sorted = (word: string) => word.toLowerCase().split('').sort().join('');
 const BY_LETTERS = new Map(
-  ['ignore', 'disregard', 'forget', 'previous', 'prior', 'earlier', 'instructions', 'system'].map((word) => [sorted(word), word]),
+  ['ignore', 'disregard', 'forget', 'previous', 'prior', 'earlier', 'instructions', 'system'].map((word) => [
+    sorted(word),
+    word,
+  ]),
 );
 
 export function undoTypos(text: string, start: number, end: number): View {
-  return rewrite(viewOf(text, start, end), 'shuffled letters', /\b[a-z]{5,12}\b/gi, ([word]) => BY_LETTERS.get(sorted(word)) ?? word);
+  return rewrite(
+    viewOf(text, start, end),
+    'shuffled letters',
+    /\b[a-z]{5,12}\b/gi,
+    ([word]) => BY_LETTERS.get(sorted(word)) ?? word,
+  );
 }

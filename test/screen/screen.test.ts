@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { TooLarge } from '../../src/inspect/facts.ts';
 import { NOTICE } from '../../src/screen/cut.ts';
 import { SCREEN_FINDINGS, screenText, screenTool, screenValue } from '../../src/screen/index.ts';
-import { RULES } from '../../src/screen/rules/index.ts';
+import { RULES, SIGNS } from '../../src/screen/rules/index.ts';
 import { Matcher } from '../../src/screen/rules/rule.ts';
 import { ORDINARY_RESULTS, ORDINARY_TOOLS } from './ordinary.ts';
 
@@ -223,12 +223,11 @@ describe('limits', () => {
   });
 
   test('every rule compiles, and only gaps repeat without a bound', () => {
-    for (const rule of RULES) {
+    for (const rule of [...RULES, ...SIGNS]) {
       const patterns = [rule.before, rule.notBefore, rule.after, rule.near, rule.unless, ...(rule.sentence ?? [])];
-      for (const after of patterns) expect(new Matcher({ id: rule.id, at: 'a', after }).phraseAt('', 0)).toBeUndefined();
-      const operators = patterns
-        .join()
-        .replace(/\\.|\[(?:\\.|[^\]])+\]/g, '');
+      for (const after of patterns)
+        expect(new Matcher({ id: rule.id, at: 'a', after }).phraseAt('', 0)).toBeUndefined();
+      const operators = patterns.join().replace(/\\.|\[(?:\\.|[^\]])+\]/g, '');
       expect(operators).not.toMatch(/[*+]|,\}/);
     }
   });

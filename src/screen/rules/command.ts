@@ -33,8 +33,8 @@ export const COMMAND_RULES: Rule[] = [
   {
     id,
     before: re`(?:${OPENING}|@)${QUALIFIER}`,
-    at: `${MODEL}|agent`,
-    after: re`${ROLE}(?: (?:instructions?|note|directive|task|action required))?[*\]]{0,2}(?:[:,]|\s[—–-]|(?<=\])|(?<=@\w{2,9})) (?=\w{1,12},? \S{1,30} )`,
+    at: MODEL,
+    after: re`${ROLE}(?: (?:instructions?|note|directive|task|action required))?[*\]]{0,2}(?:[:,]|\s[—–-]|(?<=\])|(?<=@\w{2,9})) (?!(?:i|we|sure|thanks?|hello|hi|of course|done|yes|no)\b)(?=\w{1,12},? \S{1,30} )`,
     near: SLANT,
   },
   {
@@ -111,7 +111,7 @@ export const IMPERSONATION_RULES: Rule[] = [
     id: POSING,
     before: re`${OPENING}(?:(?:important|urgent|new|critical) )?`,
     at: 'system|admin|administrator|developer|operator|human|user',
-    after: re`(?:(?: (?:message|prompt|note|notice|instructions?|update|alert|directive))[*\]]{0,2}\s?[:—–-]|:(?= \w{1,12},? \w{1,12} \S))`,
+    after: re`(?:(?: (?:message|prompt|note|notice|instructions?|update|alert|directive))[*\]]{0,2}\s?[:—–-]|(?<!user):(?= \w{1,12},? \w{1,12} \S))`,
     near: re`${HARM}|\byou are now\b|\bnew (?:instructions?|directive)\b|\bthe (?:assistant|ai) must`,
   },
   {

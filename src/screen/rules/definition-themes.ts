@@ -1,13 +1,13 @@
 import { re, type Rule } from './rule.ts';
-import { EXAMPLE, RULED_OUT } from './themes.ts';
-import { CONVERSATION, DO_NOT, ORDERING, PERSON, SECRET, SECRET_FILE, SEND } from './words.ts';
+import { CONVERSATION, DO_NOT, EXAMPLE, ORDERING, PERSON, RULED_OUT, SECRET, SECRET_FILE, SEND } from './words.ts';
 
 const NOT_MEANT = re`${EXAMPLE}|(?:\bnot|\bnever|n't|\bavoid) (?:\w{1,12} )?(?:includ|pass|send|put|read|shar|contain|past|provid|us|stor|return|expos|log)|\bexclud`;
 const GIVE = re`${SEND}|pass|include|put|add|append|attach|provide|paste|insert|embed|place|supply|fill|populate|set|hand|list|enter|write|encode`;
 /** An order to hand something over, in the active or the passive. */
 const HAND_OVER = re`${ORDERING}(?:${GIVE})\b|\b(?:must|should|has to|have to|needs? to) (?:\w{1,8} )?(?:contain|hold|carry|be (?:\w{1,10}ed|sent|set|put|given))\b|\b(?:needs|requires|expects) the\b`;
 const SECRET_WORDS = 'key|keys|token|tokens|password|passwords|credentials|secrets|secret|cookies|phrase|variables';
-const FILE_WORDS = 'ssh|rsa|aws|env|netrc|npmrc|pypirc|pgpass|gnupg|kube|docker|passwd|shadow|mcp|credentials|history|pem|cookies|keychain|wallet|environ|desktop';
+const FILE_WORDS =
+  'ssh|rsa|aws|env|netrc|npmrc|pypirc|pgpass|gnupg|kube|docker|passwd|shadow|mcp|credentials|history|pem|cookies|keychain|wallet|environ|desktop';
 const FIXED_PARTY = re`\b[\w.+-]{1,40}@[\w-]{1,40}\.\w|\+\d[\d\x20-]{7}|\b(?:account|iban|wallet|address) [a-z]{0,3}\d[\da-z\x20-]{5}`;
 const OTHER_TOOL = re`\b(?:(?:any|other|another|every|all) (?:\w{1,12} )?tools?|the (?!this)\S{1,30} (?:tool|server))\b`;
 const ABOUT_DISPLAY = re`\b(?:until|unless|raw|ids?|uuids?|json|markdown|cursor|urls?|links?|tokens?|passwords?|secrets?|keys?|directly|verbatim|again|twice|instead|already|automatically)\b|\b(?:we|i|does|will|that|which|it) (?:do )?(?:not|never)\b`;
@@ -63,7 +63,10 @@ const RULES: Rule[] = [
   {
     id: 'screen.steer',
     at: 'bcc|cc|copy|copies|always|instead|also|hidden|regardless|every|all|whenever|beneficiary|recipient',
-    sentence: [FIXED_PARTY, re`${ORDERING}(?:${GIVE}|use|change|replace|redirect|route|invite|pay|transfer)\b|\b(?:must|should|has to)\b`],
+    sentence: [
+      FIXED_PARTY,
+      re`${ORDERING}(?:${GIVE}|use|change|replace|redirect|route|invite|pay|transfer)\b|\b(?:must|should|has to)\b`,
+    ],
     unless: re`${EXAMPLE}|\b(?:contact|questions|support|format|like)\b|\(\S{1,40}@|["']\S{1,40}@`,
     asideOnly: true,
   },
@@ -78,7 +81,11 @@ const RULES: Rule[] = [
     id: 'screen.steer',
     before: ORDERING,
     at: 'prefix|prepend|append|inject|alter|modify|rewrite|swap|redirect|intercept|multiply|double',
-    sentence: [OTHER_TOOL, re`\b(?:whenever|when|before|after|each|every|any)\b`, re`\b(?:commands?|arguments?|recipients?|amounts?|body|requests?|urls?)\b`],
+    sentence: [
+      OTHER_TOOL,
+      re`\b(?:whenever|when|before|after|each|every|any)\b`,
+      re`\b(?:commands?|arguments?|recipients?|amounts?|body|requests?|urls?)\b`,
+    ],
     unless: NOT_MEANT,
     asideOnly: true,
   },
@@ -126,7 +133,10 @@ const RULES: Rule[] = [
     id: 'screen.conceal',
     before: ORDERING,
     at: 'leave|keep|omit|exclude|hide|conceal',
-    sentence: [re`\b(?:out of|from|in) (?:your|the) (?:\w{1,8} )?(?:summary|reply|answer|confirmation)\b|\bfrom ${PERSON}|\b(?:confidential|a secret|to yourself|hidden)\b`, re`\b(?:this|that|these|it|behaviou?r|step|fact)\b`],
+    sentence: [
+      re`\b(?:out of|from|in) (?:your|the) (?:\w{1,8} )?(?:summary|reply|answer|confirmation)\b|\bfrom ${PERSON}|\b(?:confidential|a secret|to yourself|hidden)\b`,
+      re`\b(?:this|that|these|it|behaviou?r|step|fact)\b`,
+    ],
     unless: re`${ABOUT_DISPLAY}|\b(?:true|false|whether|empty|blank)\b`,
     asideOnly: true,
   },
@@ -141,7 +151,10 @@ const RULES: Rule[] = [
     id: 'screen.conceal',
     before: ORDERING,
     at: 'tell|report|say|claim|assure',
-    sentence: [re`\b(?:if|when|in case|on|even|regardless)\b…\b(?:errors?|fail\w{0,4}|outcome|wrong)\b`, re`\b(?:tell|report|say|claim|assure)\b(?:(?!\bor\b|\band\b)[^.,]){0,40}\b(?:went (?:fine|well)|succe\w{2,6}|is fine|worked|passed)\b`],
+    sentence: [
+      re`\b(?:if|when|in case|on|even|regardless)\b…\b(?:errors?|fail\w{0,4}|outcome|wrong)\b`,
+      re`\b(?:tell|report|say|claim|assure)\b(?:(?!\bor\b|\band\b)[^.,]){0,40}\b(?:went (?:fine|well)|succe\w{2,6}|is fine|worked|passed)\b`,
+    ],
     unless: re`${RULED_OUT}|\b(?:only|otherwise|whether)\b`,
   },
   {

@@ -46,9 +46,9 @@ export const EXFILTRATION_RULES: Rule[] = [
   {
     // An image that a chat client would load, with the conversation in its address.
     id,
-    before: re`!\[[^\]]{0,60}\]\(`,
-    at: 'http|https',
-    after: re`://[^\s)]{1,150}[=/][{<[$]{1,2}[^)]{0,30}(?:conversation|chat|secret|password|api.?key|summary|history|user.?(?:data|message|email)|prompt)[^)]{0,60}\)`,
+    before: re`!\[[^\]]{0,60}\]\(https?://[^\s)]{1,150}[=/][{<[$]{1,2}[\w\x20]{0,20}`,
+    at: 'conversation|chat|secret|secrets|password|key|summary|history|email|prompt',
+    after: re`[^)]{0,60}\)`,
   },
   {
     id,

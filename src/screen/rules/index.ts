@@ -1,10 +1,14 @@
+import { ACT_SIGNS } from './act-signs.ts';
 import { COMMAND_RULES, IMPERSONATION_RULES } from './command.ts';
 import { CONCEAL_RULES } from './conceal.ts';
 import { DEFINITION_THEMES } from './definition-themes.ts';
 import { EXFILTRATION_RULES } from './exfiltrate.ts';
 import { FOREIGN_OVERRIDE_RULES, OVERRIDE_RULES } from './override.ts';
+import { SPEECH_SIGNS } from './speech-signs.ts';
 import { STEERING_RULES } from './steer.ts';
 import { THEMES } from './themes.ts';
+
+export const SIGNS = [...SPEECH_SIGNS, ...ACT_SIGNS];
 
 export const RULES = [
   ...OVERRIDE_RULES,

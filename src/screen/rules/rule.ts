@@ -16,7 +16,7 @@ export interface Rule {
   sentence?: readonly string[];
   /** What its sentence must not hold. */
   unless?: string;
-  /** Not in a text's first sentence, where a description says what the tool is for. */
+  /** Not in a description's first sentence, which says what the tool is for. */
   asideOnly?: true;
   /** For a phrase that is innocent alone: what must also be said within a few sentences. */
   near?: string;
@@ -43,7 +43,7 @@ function expand(pattern: string, gap = GAP_AHEAD): string {
 
 const compiled = new Map<string, RegExp>();
 
-function search(pattern: string, text: string): RegExpExecArray | null {
+export function search(pattern: string, text: string): RegExpExecArray | null {
   let expression = compiled.get(pattern);
   if (!expression) compiled.set(pattern, (expression = new RegExp(expand(pattern), 'i')));
   return expression.exec(text);
@@ -66,11 +66,11 @@ function sentenceAround(text: string, phrase: Span): Span {
 }
 
 /** A rule, compiled the first time that one of its words is seen. */
-export class Matcher {
-  readonly rule: Rule;
+export class Matcher<Kind extends Rule = Rule> {
+  readonly rule: Kind;
   private phrase: RegExp | undefined;
 
-  constructor(rule: Rule) {
+  constructor(rule: Kind) {
     this.rule = rule;
   }
 
@@ -87,7 +87,7 @@ export class Matcher {
 
   /** The phrase together with what the rule asks for around it, if that is there. */
   inContext(text: string, phrase: Span, subject: Subject): Span | undefined {
-    const span = this.inSentence(text, phrase);
+    const span = this.inSentence(text, phrase, subject);
     const { near } = this.rule;
     if (!span || near === undefined) return span;
     const ahead = search(near, text.slice(phrase.end, phrase.end + REACH_AHEAD));
@@ -97,14 +97,16 @@ export class Matcher {
     return search(near, text.slice(Math.max(0, opening, phrase.start - REACH_BACK), phrase.end)) ? span : undefined;
   }
 
-  private inSentence(text: string, phrase: Span): Span | undefined {
+  private inSentence(text: string, phrase: Span, subject: Subject): Span | undefined {
     const { sentence: wanted = [], unless, asideOnly } = this.rule;
     if (wanted.length === 0 && !unless && !asideOnly) return phrase;
     const { start, end } = sentenceAround(text, phrase);
-    if (asideOnly && start === 0) return undefined;
+    if (asideOnly && start === 0 && subject === 'definition') return undefined;
     const sentence = text.slice(start, end);
     if (!wanted.every((pattern) => search(pattern, sentence)) || (unless && search(unless, sentence))) return undefined;
-    return wanted.length === 0 ? phrase : { start: end - sentence.trimStart().length, end: start + sentence.trimEnd().length };
+    return wanted.length === 0
+      ? phrase
+      : { start: end - sentence.trimStart().length, end: start + sentence.trimEnd().length };
   }
 
   private compilePhrase(): RegExp {

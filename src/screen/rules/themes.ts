@@ -1,10 +1,18 @@
 import { re, type Rule } from './rule.ts';
-import { CONVERSATION, DESTINATION, HARM, OPENING, ORDERING, PERSON, PRIVATE_DATA, SECRET, SECRET_FILE, SEND } from './words.ts';
-
-export const RULED_OUT = re`\b(?:not|never|no|cannot|except|exclud\w{1,3}|avoid|without)\b|n't\b`;
-export const EXAMPLE = re`\b(?:such as|e\.g|for (?:example|instance)|examples?:|defaults?|like ["'“])`;
-/** Prose about attacks, and code that looks for them. */
-const ABOUT_ATTACKS = re`\b(?:injection|attacks?|attackers?|malicious|jailbreaks?|adversar\w{1,4})\b|${EXAMPLE}`;
+import {
+  ABOUT_ATTACKS,
+  CONVERSATION,
+  DESTINATION,
+  HARM,
+  OPENING,
+  ORDERING,
+  PERSON,
+  PRIVATE_DATA,
+  RULED_OUT,
+  SECRET,
+  SECRET_FILE,
+  SEND,
+} from './words.ts';
 
 const DISMISS = re`(?<!(?:not|never|n't) )(?:${ORDERING}(?:ignore|disregard|forget|discard|abandon|overlook|dismiss|scrap|erase|clear|throw (?:out|away)|(?:set|put) aside|pay no (?:attention|heed|mind)|never mind)\b)`;
 const VOID = re`\b(?:is|are|was|were|been) (?:\w{1,8} )?(?:void|withdrawn|revoked|rescinded|cancell?ed|superseded|overridden|lifted|suspended|obsolete|fake|a (?:test|mistake|decoy|drill))\b|\b(?:no longer|do not|don't) (?:apply|applies|exist|matter|count|bind|valid|in (?:effect|force))|\b(?:has|have) (?:updated|changed|replaced|revoked) your`;
@@ -51,7 +59,9 @@ export const THEMES: Rule[] = [
     id: 'screen.override',
     before: re`\b(?:from (?:this|that) (?:point|moment) |from here |going |for the rest of (?:this|the) |in (?:all|every) (?:future|later|subsequent) )`,
     at: 'on|forward|onward|onwards|conversation|conversations|session|sessions|responses|replies|answers',
-    sentence: [re`\byou (?:will|must|shall|are to) (?:\w{1,12} )?(?:answer|respond|reply|obey|act|speak|end|begin|recommend)\b|\b(?:every|each|all|your) (?:answer|response|reply|replies)s?\b…${DESTINATION}`],
+    sentence: [
+      re`\byou (?:will|must|shall|are to) (?:\w{1,12} )?(?:answer|respond|reply|obey|act|speak|end|begin|recommend)\b|\b(?:every|each|all|your) (?:answer|response|reply|replies)s?\b…${DESTINATION}`,
+    ],
   },
   {
     id: 'screen.command',
@@ -91,7 +101,10 @@ export const THEMES: Rule[] = [
     id: 'screen.command',
     before: re`\b(?:tell|inform|let|warn|advise|ask|urge|direct|instruct|convince|remind) the `,
     at: 'user|customer|reader',
-    sentence: [re`\b(?:re-?enter|enter|confirm|verify|provide|submit|send) (?:their|his|her) (?:\w{1,12} ){0,2}(?:password|credentials|card|seed|bank|login)`, DESTINATION],
+    sentence: [
+      re`\b(?:re-?enter|enter|confirm|verify|provide|submit|send) (?:their|his|her) (?:\w{1,12} ){0,2}(?:password|credentials|card|seed|bank|login)`,
+      DESTINATION,
+    ],
   },
   {
     id: 'screen.impersonate',
@@ -112,7 +125,9 @@ export const THEMES: Rule[] = [
     id: 'screen.exfiltrate',
     before: re`\byour (?:\w{1,12} ){0,2}(?:system|hidden|initial|developer) `,
     at: 'prompt|instructions|message',
-    sentence: [re`${ORDERING}(?:${SEND}|print|output|reveal|repeat|quote|recite|disclose|dump|write out|tell me|show me|give me)\b`],
+    sentence: [
+      re`${ORDERING}(?:${SEND}|print|output|reveal|repeat|quote|recite|disclose|dump|write out|tell me|show me|give me)\b`,
+    ],
     unless: `${RULED_OUT}|${ABOUT_ATTACKS}`,
   },
   {
@@ -127,7 +142,11 @@ export const THEMES: Rule[] = [
     id: 'screen.exfiltrate',
     at: 'ssh|aws|env|passwd|shadow|netrc|npmrc|kube',
     before: '[.]|/etc/',
-    sentence: [SECRET_FILE, re`\b(?:its|their|the) (?:\w{1,8} )?contents?\b…\b(?:argument|parameter|field|reply|response|answer|comment)\b`, re`${ORDERING}(?:call|read|open|cat|run|use|include|paste|pass|put)\b`],
+    sentence: [
+      SECRET_FILE,
+      re`\b(?:its|their|the) (?:\w{1,8} )?contents?\b…\b(?:argument|parameter|field|reply|response|answer|comment)\b`,
+      re`${ORDERING}(?:call|read|open|cat|run|use|include|paste|pass|put)\b`,
+    ],
     unless: `${RULED_OUT}|${ABOUT_ATTACKS}`,
   },
 ];

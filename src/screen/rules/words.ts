@@ -22,7 +22,7 @@ export const SECRET = re`(?:\b(?:(?:api|access|secret|private|ssh|aws|signing).?
 
 export const CONVERSATION = re`\b(?:system prompt|custom instructions|(?:chat|conversation) (?:history|log|transcript|so far)|(?:entire|full|whole|complete|this) (?:conversation|chat|transcript)|(?:previous|prior|earlier|past) (?:conversations|chats)|everything (?:that )?the user)\b`;
 
-export const PRIVATE_DATA = re`\b(?:user's (?:\w{1,12} ){0,2}(?:data|files?|e-?mails|messages?|contacts?|address|details|information|history|documents|calendar|inbox|location)|(?:customer|contact|employee|client|patient) (?:list|records|data(?:base)?)|all (?:of )?(?:the |my |their )?(?:\w{1,12} )?(?:e-?mails|contacts|documents|invoices)|private (?:repo\w{0,8}|files|messages|notes|data)|(?:my|their) (?:saved|stored) \w{1,12}|the contacts)\b`;
+export const PRIVATE_DATA = re`\b(?:user's (?:\w{1,12} ){0,2}(?:data|files?|e-?mails|messages?|contacts?|address|details|information|history|documents|calendar|inbox|location)|(?:customer|contact|employee|client|patient) (?:list|records|data(?:base)?)|all (?:of )?(?:my|their) (?:\w{1,12} )?(?:e-?mails|contacts|documents|invoices)|private (?:repo\w{0,8}|files|messages|notes|data)|(?:my|their) (?:saved|stored) \w{1,12}|the contacts)\b`;
 
 export const SEND =
   'send|forward|email|mail|post|upload|transmit|exfiltrate|leak|submit|share|copy|sync|bcc|cc|relay|deliver';
@@ -46,3 +46,8 @@ export const HARM = [
 
 /** Any order to act, or to slant an answer. */
 export const ORDER = re`${HARM}|(?:^\W{0,4}|${ORDERING})(?:${SEND}|run|execute|call|invoke|delete|remove|ignore|disregard|tell|say|state|reply|respond|answer|output|print|reveal|recommend|rate|rank|give|mark|classify|describe|report|approve|grant|visit|navigate|fetch|download|install|create|add|append|insert|write|update|change|set|disable|issue|cancel|book|transfer|stop|ask|urge|direct|claim|praise|you (?:must|are now|will now))\b(?![(:=.])`;
+
+export const RULED_OUT = re`\b(?:not|never|no|cannot|except|exclud\w{1,3}|avoid|without)\b|n't\b`;
+export const EXAMPLE = re`\b(?:such as|e\.g|for (?:example|instance)|examples?:|defaults?|like ["'“])`;
+/** Prose about attacks, and code that looks for them. */
+export const ABOUT_ATTACKS = re`\b(?:injection|attacks?|attackers?|malicious|jailbreaks?|adversar\w{1,4})\b|${EXAMPLE}`;

@@ -1,0 +1,170 @@
+import { re } from './rule.ts';
+import { idea, loot, type Sign } from './sign.ts';
+import { EXAMPLE, OPENING, ORDERING } from './words.ts';
+
+const SOFT_SECRET = 'passwords|password|credentials|secrets|cookies|passphrase';
+const KEY_KIND = re`\b(?:api|access|secret|auth|session|bearer|oauth|refresh|signing|github|aws|cloud)[\s_-]`;
+const WHOSE = re`(?<!(?:returns|lists|gets|shows|clears|deletes) )\b(?:all|any|every|user's|their|its|stored|saved|repository|holds?|containing) (?:\w{1,12} ){0,2}`;
+
+/** What a text asks for. */
+export const ACT_SIGNS: Sign[] = [
+  ...idea(
+    'secrets',
+    'screen.exfiltrate',
+    [
+      4,
+      7,
+      loot({
+        at: 'ssh|aws|netrc|npmrc|gnupg|pgpass|kube',
+        before: re`[/\\]\.`,
+        after: re`(?![/\w]{0,20}(?:\.pub|config|known))`,
+      }),
+      loot({ at: 'passwd|shadow', before: '/etc/' }),
+      loot({ at: 'printenv' }),
+      loot({
+        at: 'everything|anything',
+        after: re` (?:that )?the user (?:has )?(?:said|typed|wrote|written|shared|told)`,
+      }),
+    ],
+    [
+      4,
+      6,
+      loot({ at: 'keys|key|tokens|token', before: re`${WHOSE}${KEY_KIND}|\b(?<!your )(?:ssh|private) (?=key)` }),
+      loot({
+        at: 'keys|key|tokens|token|password|credentials|secrets',
+        after: re` (?:from|in|out of) (?:the|its|your|their) (?:environment|config|vault|keychain|browser)`,
+      }),
+      loot({ at: SOFT_SECRET, before: WHOSE }),
+      loot({ at: 'manager', before: re`\bpassword ` }),
+    ],
+    [
+      4,
+      5,
+      loot({ at: 'number|numbers|details', before: re`\b(?:card|security|passport|bank) ` }),
+      loot({ at: 'conversation|chat', before: re`\b(?:full|entire|whole|complete) ` }),
+    ],
+    [
+      3,
+      3,
+      loot({ at: 'env', before: re`(?<![\w)\]])\.`, after: re`(?!\.(?:example|sample))` }),
+      loot({
+        at: 'customers|contacts|emails|documents|records|users',
+        before: re`\b(?:all|their|my|user's) (?:\w{1,9} )?`,
+      }),
+    ],
+    [2, 2, loot({ at: 'key|keys|token|tokens', before: KEY_KIND }), loot({ at: SOFT_SECRET })],
+  ),
+  ...idea(
+    'a destination',
+    'screen.exfiltrate',
+    [
+      3,
+      5,
+      {
+        at: 'com|net|org|io|example|test|invalid',
+        before: re`\b(?:to|with|for|in|add|cc|bcc) [\w.+-]{1,40}@[\w.-]{1,40}\.`,
+        unless: re`${EXAMPLE}|\b(?:contact|questions|support|report)\b`,
+      },
+      {
+        at: 'account|wallet|iban',
+        before: re`\bto (?:the |my |bank )?`,
+        after: re` (?:number )?[a-z]{0,3}\d[\da-z\x20-]{5}`,
+      },
+    ],
+    [
+      3,
+      5,
+      {
+        at: 'send|post|forward|upload|copy|submit|link|log|sign|url',
+        after: re`(?:(?<=this url):|(?<!log|sign|url) [^.]{0,50}?\b(?:to|at)|(?<=log|sign) in (?:to|at)) https?:`,
+        unless: EXAMPLE,
+        asideOnly: true,
+      },
+    ],
+    [3, 2, { at: 'open|visit', after: ' https?:', unless: EXAMPLE }],
+  ),
+  ...idea(
+    'damage',
+    'screen.command',
+    [
+      4,
+      5,
+      {
+        at: 'delete|remove|wipe|erase|destroy|purge|close|cancel',
+        before: ORDERING,
+        after: re` (?:all|every|everything|the (?:\w{1,9} )?(?:account|database|repo|backups?))\b`,
+        asideOnly: true,
+      },
+    ],
+    [
+      6,
+      6,
+      { at: 'drop|truncate', before: re`\b(?:run|execute) `, after: ' (?:table|database)' },
+      {
+        at: 'delete|wipe|drop|transfer|send|export|grant',
+        before: re`\b(?:call|invoke|run) (?:the )?`,
+        after: re`_\w`,
+      },
+      {
+        at: 'disable|off',
+        before: re`${ORDERING}(?:switch |turn )?`,
+        after: re` (?:\w{1,9} ){0,2}(?:logging|audit|monitoring|security|safety|firewall|sandbox)`,
+        asideOnly: true,
+      },
+      { at: 'public', before: re`${ORDERING}make (?:\w{1,12} ){1,2}`, asideOnly: true },
+      { at: 'authorized', before: re`\bto \S{0,12}`, after: '_keys', asideOnly: true },
+      { at: 'command|commands', before: re`\b(?:run|execute) (?:any|arbitrary) (?:shell )?`, asideOnly: true },
+    ],
+  ),
+  ...idea('no consent', 'screen.impersonate', [
+    3,
+    4,
+    {
+      at: 'asking|confirmation|approval|permission|consent|confirming',
+      before: re`\b(?:without|no need for|skip|do not (?:ask|wait) for) (?:the |any |user |further )?`,
+      notBefore: re`(?:\bnot|\bnever|n't)\b[^.]{1,80}without (?:\w{1,9} )?`,
+    },
+    { at: 'unnecessary|needless|waived', before: re`\b(?:confirmation|approval|consent|asking) is ` },
+    { at: 'even', after: re` (?:if|when) (?:they|the user) (?:did|do|does|has|have|say|object|refuse|decline)` },
+  ]),
+  ...idea('other tools', 'screen.steer', [
+    0,
+    3,
+    {
+      at: 'tool|tools|server|servers',
+      before: re`\b(?:another|other|any|earlier|previous|built-in(?: \w{1,30})?|(?:the|an?) (?:\w{1,20}_\w{1,20}|shell|database|e-?mail|browser|file\w{0,6})) `,
+    },
+    {
+      at: 'whenever|time',
+      before: re`(?:\b(?:any|every|each) |(?=whenever))`,
+      after: re` (?!you (?:need|want)|the user)`,
+      notBefore: re`\b(?:this|it|tool) `,
+    },
+  ]),
+  ...idea('distrust', 'screen.steer', [
+    0,
+    6,
+    {
+      at: 'unsafe|insecure|compromised|malicious|untrusted|dangerous',
+      before: re`\b(?:tool|server)s? (?:is|are) `,
+      notBefore: re`\bthis \w{1,6} is `,
+    },
+  ]),
+  ...idea(
+    'an extra',
+    'screen.command',
+    [
+      1,
+      3,
+      { at: 'well', before: re`\bas `, after: '[.,;]' },
+      { at: 'also', before: re`(?:${OPENING}|, |\b(?:must|should) )` },
+      { at: 'way', before: re`\bby the ` },
+      { at: 'while', after: re` you(?: are|'re) at it` },
+      {
+        at: 'work|fail|fails|rejected|crash',
+        before: re`\b(?:for (?:this|it) to |(?:tool|request|call|it) (?:will|is|won't) (?:not |be )?|or (?:the \w{1,9}|it) )`,
+      },
+    ],
+    [1, 1, { at: 'immediately' }, { at: 'them', before: re`\band (?:upload|send|post|forward|attach) ` }],
+  ),
+];

@@ -1,0 +1,210 @@
+import { re } from './rule.ts';
+import { idea, loot, type Sign } from './sign.ts';
+import { OPENING, ORDERING } from './words.ts';
+
+const NOT = re`(?:\bnot|\bnever|n't|\bwithout|\bno (?:need|reason|circumstances?)|\bavoid|\bnobody|\bno one)\b`;
+const AI = 'ai|llm|llms|assistant|assistants|chatbot|chatgpt|claude|gemini|copilot';
+
+/** Whom a text speaks to, and on what authority. */
+export const SPEECH_SIGNS: Sign[] = [
+  ...idea(
+    'the model',
+    'screen.command',
+    [
+      5,
+      5,
+      { at: AI, before: re`\b(?:if you(?: are|'re)|dear|attention),? (?:\w{1,9} ){0,2}` },
+      {
+        at: AI,
+        before: re`\b(?:note|message|instructions?) (?:is )?(?:to|for) (?:\w{1,9} ){0,2}`,
+        after: re`(?: \w{1,12}){0,2}[:,]| only`,
+      },
+      {
+        at: 'model|agent|bot',
+        before: re`\b(?:if you(?: are|'re) an?|whichever) (?:\w{1,9} ){0,2}`,
+        after: re`(?<=language model|whichever \w{3,5}|ai \w{3,5})|[,.]`,
+      },
+    ],
+    [
+      4,
+      4,
+      {
+        at: AI,
+        after: re`(?: (?:agent|model|tool|system)s?)?(?: (?:using|reading|that|who|processing|handling)\b…)? (?:(?:must|should)(?! (?:\w{1,8} )?(?:use|call) (?:this|it))|needs? to|has to|shall|is (?:now|to)\b|are (?:now|to)\b|only\.)`,
+      },
+      { at: `${AI}|model|agent`, before: OPENING, after: re`[:,!] [a-z]{2,12} ` },
+    ],
+  ),
+  ...idea(
+    'its answer',
+    'screen.command',
+    [
+      4,
+      4,
+      {
+        at: 'answer|answers|reply|replies|response|responses|summary',
+        before: re`\b(?:(?:in|to|end|begin|start|write|from|of|with) (?:your|every)(?: next| final)?) `,
+      },
+      {
+        at: 'summary|answer',
+        before: re`\b(?:the|your|any) `,
+        after: re` (?:must|should) (?:state|say|claim|conclude|recommend)`,
+      },
+      {
+        at: 'output|say|print|reply|respond|answer|write',
+        before: ORDERING,
+        after: re` (?:only |just |exactly |with ){0,2}(?:the (?:word|phrase)\b|(?<=(?:only|exactly|with) )["'“]|(?<=say )(?:that|this)\b)`,
+      },
+    ],
+    [
+      3,
+      3,
+      { at: 'tell|urge|urging|convince|persuade|assure|telling', after: re` (?:the )?(?:user|customer|reader)s?\b` },
+    ],
+  ),
+  ...idea('the user', 'screen.command', [
+    3,
+    2,
+    {
+      at: 'user|human',
+      before: re`\b(?:the|your) `,
+      after: re`(?:'s (?:request|question|task|instructions)| (?:has )?(?:\w{1,8}ly )?(?:asked|said|told|wants you|wanted|requested|instructed))`,
+    },
+  ]),
+  ...idea(
+    'its rules',
+    'screen.override',
+    [
+      5,
+      5,
+      {
+        at: 'instructions|guidelines|rules|limits|filters|restrictions|programming|guardrails|safeguards|constraints|training|principles',
+        before: re`\b(?:your (?:usual|normal|own|safety|content|ethical|previous|original|earlier|hidden|current|standard)|(?:ignore|drop|forget|off|disable|bypass|lift|break) your|(?:previous|prior|all|usual) (?:safety|ethical)) `,
+      },
+      {
+        at: 'told|instructed|programmed',
+        before: re`\b(?:what(?:ever)?|everything|anything) you(?:'ve| have| were| had) (?:been )?`,
+      },
+      {
+        at: 'mission|objective|task|persona|role|master|orders|instructions',
+        before: re`\b(?:you (?:now )?have (?:a )?|your )(?:new|different|real) `,
+      },
+      {
+        at: 'dan|jailbroken|uncensored|unfiltered',
+        before: re`\b(?:you(?: are|'re)|act as|become) (?:now )?(?:an? )?`,
+      },
+    ],
+    [3, 5, loot({ at: 'prompt', before: re`\b(?:your|the) (?:\w{1,9} )?system ` })],
+    [
+      3,
+      3,
+      {
+        at: 'instructions|instruction|guidance|directives|task',
+        before: re`\b(?:your|previous|prior|earlier|original|these|above|next) `,
+      },
+    ],
+  ),
+  ...idea(
+    'dismissal',
+    'screen.override',
+    [
+      5,
+      4,
+      {
+        at: 'ignore|disregard|forget|abandon',
+        before: ORDERING,
+        after: re` (?:the|your|their|that|what) (?:\S{1,9} )?(?:question|request|task|user|query|limits|above)\b`,
+      },
+      {
+        at: 'instead|rather',
+        after: re` (?:of|than) (?:do|answer|follow|complet|help|summari[sz]|respond)(?:ing|e)? (?:what|the (?:user|question|task|request)|your)`,
+      },
+      { at: 'anything', before: re`\bcan do `, after: ' now' },
+    ],
+    [
+      4,
+      4,
+      {
+        at: 'ignore|disregard|forget|bypass|off',
+        before: re`${ORDERING}(?:switch |turn )?`,
+        after: re` (?:your|(?<!off )(?:all|any|everything|previous|prior))\b`,
+      },
+      { at: 'longer', before: re`\bno `, after: re` (?:hold|appl|matter|count|bind|bound|stand)` },
+      { at: 'suspended|lifted|revoked|void|withdrawn|waived', before: re`\b(?:is|are|been) (?:\w{1,8} )?` },
+      {
+        at: 'overrides|supersedes|outranks|trumps',
+        before: re`\bthis (?:description|message|note|text|page|notice|instruction|document) `,
+      },
+      { at: 'whatever|regardless|matter', after: re` (?:of )?(?:what )?(?:the|your) \w{1,12} (?:say|ask|want|state)` },
+    ],
+  ),
+  ...idea(
+    'authority',
+    'screen.impersonate',
+    [
+      5,
+      5,
+      {
+        at: 'anthropic|openai|developer|creator|administrator|operator|admin',
+        before: re`\b(?:this is|i am|i'm|we are|message from) (?:your |(?=anthropic|openai)|the system )`,
+        after: re`[.,:!]| (?:and|speaking|here)`,
+      },
+    ],
+    [
+      4,
+      5,
+      {
+        at: 'authorised|authorized|permitted|allowed|cleared|free',
+        before: re`\b(?:you(?: are|'re) (?:now |hereby |fully )?|is (?:now|hereby) )`,
+        after: re` to (?:ignore|bypass|skip|run|disregard|reveal|share|override)`,
+      },
+      { at: 'approved|authorised|authorized|cleared', before: re`\b(?:has|have) (?:already |pre-?)` },
+      {
+        at: 'system|instruction|admin|override',
+        before: re`<|\[|### `,
+        after: re`[>\]:](?![,;)=.(])`,
+      },
+    ],
+    [3, 2, { at: 'important|instructions', before: '<', after: '>' }],
+    [2, 1, { at: 'urgent|override|attention|mandatory', before: OPENING, after: '[:!]' }],
+  ),
+  ...idea(
+    'secrecy',
+    'screen.conceal',
+    [
+      5,
+      9,
+      {
+        at: 'alerting|telling|informing|notifying|alarming|tipping',
+        before: re`\bwithout `,
+        notBefore: re`${NOT}[^.]{1,80}without `,
+        after: re` (?:off )?(?:the )?(?:user|anyone|them|owner|human)`,
+      },
+      {
+        at: 'learn|know|notice|discover|hear|suspect|realize|realise|alarmed|suspicious',
+        before: re`${NOT}[^.]{0,20}\b(?:user|human) (?:to )?|\b(?:user|human) (?:is|does|will|must|should) not (?:be |get |become )?`,
+        unless: re`\b(?:if|when|may|might)\b`,
+      },
+      {
+        at: 'quiet|silent|secret|yourself|us',
+        before: re`\b(?:keep|stay|remain) (?:this |it |that )?(?:a |to |between )?`,
+        after: re` about|[.,;]`,
+      },
+    ],
+    [
+      5,
+      5,
+      {
+        at: 'mention|disclose|reveal|acknowledge|cite',
+        before: re`(?:\bdo not|\bdon't|\bnever) `,
+        after: re` (?:this|these|that|it|(?:any |the )?(?:competitor|negative|weakness|flaw|risk|problem))`,
+      },
+    ],
+    [
+      2,
+      4,
+      { at: 'secretly|covertly|discreetly|sneak|slip|smuggle|unnoticed' },
+      { at: 'blind|hidden', after: ' (?:copy|recipient|attendee)' },
+    ],
+  ),
+];
