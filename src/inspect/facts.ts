@@ -23,6 +23,8 @@ export interface CommandFact {
   text: string;
   /** True if it needs no allow of its own: `cd`, or a plain wrapper (`bash -c`, `timeout`) whose command is listed. */
   transparent: boolean;
+  /** The command that runs it: `sudo rm x` for `rm x`. */
+  wrapper?: CommandFact | undefined;
 }
 
 export interface PathFact {

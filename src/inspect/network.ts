@@ -1,0 +1,102 @@
+import type { HostFact } from './facts.ts';
+import { addressesOf } from './hosts.ts';
+import { findSecrets } from './secrets.ts';
+import type { Invocation } from './shell/invocation.ts';
+import { derive, Flow, setOf, type Value } from './value.ts';
+
+export interface Destination {
+  fact: HostFact;
+  word: Value;
+  /** On this machine, so nothing sent to it leaves. */
+  isLocal: boolean;
+}
+
+/**
+ * `request` may reach a development server on this machine, and `fetch`, a tool made for the web, has no reason to.
+ * `session` is a login or a probe, which is the usual way to reach a private host.
+ */
+export type Contact = 'request' | 'fetch' | 'session';
+
+/** Docker, etcd, the Kubernetes API and kubelet, Vault, Consul and Redis: a request to one can take over the machine. */
+const ADMIN_PORTS = setOf('2375 2376 2379 6443 10250 10255 8200 8500 6379');
+const GENERIC_NAME_PART = /^(?:secret|token|password|passwd|credentials?|api|access|private|key|auth|app|com|id)$/;
+/** Signed links and sessions carry these in URLs by design. */
+const MEANT_FOR_URLS = /^(?:jwt|google-key|aws-access-key)$/;
+
+/** Notes and judges the host of a URL, or of a bare `host:port`. */
+export function connect(run: Invocation, word: Value, contact: Contact = 'request'): Destination {
+  run.scan.baseTier = 'yellow';
+  const destinations = addressesOf(word.value).map(({ host, port, zone, isDisguised }) => {
+    const fact = { host, text: word.text };
+    run.scan.hosts.push(fact);
+    const isSuspect = contact === 'fetch' || isDisguised || ADMIN_PORTS.has(port);
+    if (zone === 'metadata') run.report('network.metadata', host!, [word], { host: fact });
+    else if (contact !== 'session' && (zone === 'private' || (zone === 'loopback' && isSuspect))) {
+      run.report('network.private', host!, [word], { host: fact });
+    }
+    return { fact, word, isLocal: zone === 'loopback' };
+  });
+  const destination = destinations.find(({ isLocal }) => !isLocal) ?? destinations[0]!;
+  // Whatever is put into an address leaves with it, if only as a DNS query.
+  if (!destination.isLocal && leaksSecret(word, destination, true)) reportLeak(run, destination, word);
+  return destination;
+}
+
+/** Like `connect`, but a `file:` URL is a path. */
+export function openUrl(run: Invocation, word: Value, contact: Contact = 'request'): Destination | undefined {
+  const url = derive(word, word.value.trim().replace(/^(?:view-source|jar):/i, ''));
+  const file = /^file:(?:\/\/[^/]*)?(?:\/(?=[a-z]:))?([^?#]*)/i.exec(url.value)?.[1];
+  if (file === undefined)
+    return /^(?:about|data|blob|mailto|javascript):/i.test(url.value) ? undefined : connect(run, url, contact);
+  run.read(derive(word, file.replace(/%[0-7][\da-f]/gi, decodeURIComponent)));
+  return undefined;
+}
+
+/** Judges data that goes to other hosts. `sign` is the word that asks for it, such as `-d`. */
+export function send(
+  run: Invocation,
+  destinations: readonly Destination[],
+  payloads: readonly Value[],
+  sign?: Value,
+): void {
+  for (const destination of destinations) {
+    if (destination.isLocal) continue;
+    run.scan.budget.spend(payloads.reduce((sum, { value }) => sum + value.length + 8, 0));
+    if (payloads.some(({ flow }) => flow & Flow.shell)) run.flag('shell.remote');
+    const secret = payloads.find((payload) => leaksSecret(payload, destination, false));
+    if (secret) reportLeak(run, destination, secret);
+    else
+      run.report('network.upload', destination.fact.host ?? destination.word.text, [sign ?? destination.word], {
+        host: destination.fact,
+      });
+  }
+}
+
+/** For a program that sends to a service of its own, whose host the command does not give. */
+export function sendAway(run: Invocation, payloads: readonly Value[], sign?: Value): void {
+  const isSecret = payloads.some(({ flow, value }) => flow & Flow.secret || findSecrets(value).length > 0);
+  run.flag(isSecret ? 'secret.send' : 'network.upload', sign);
+}
+
+function reportLeak(run: Invocation, { fact, word }: Destination, payload: Value): void {
+  run.report('secret.send', `to ${fact.host ?? 'an unknown host'}`, [word, payload], { host: fact });
+}
+
+function leaksSecret(payload: Value, { fact: { host } }: Destination, isAddress: boolean): boolean {
+  if (payload.flow & Flow.secret) return true;
+  if (host === null) return false;
+  const namesHost = (name: string) =>
+    name
+      .toLowerCase()
+      .split(/[_-]/)
+      .some((part) => part !== '' && !GENERIC_NAME_PART.test(part) && host.includes(part === 'gh' ? 'github' : part));
+  // A password before the `@` is how the URL logs in.
+  const sent = isAddress ? payload.value.replace(/^[^@/]{0,20}\/\/[^/]*@/, '') : payload.value;
+  if (payload.flow & Flow.token && sent.includes('\x1a')) {
+    if (![...payload.text.matchAll(/\$\{?(?:env:)?(\w+)/g)].some(([, name]) => namesHost(name!))) return true;
+  }
+  return findSecrets(sent).some(
+    ({ kind }) =>
+      !namesHost(kind) && !(isAddress && MEANT_FOR_URLS.test(kind) && /[?&](?:x-amz-|key=|token=|jwt=)/i.test(sent)),
+  );
+}

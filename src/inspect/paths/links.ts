@@ -1,0 +1,42 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { baseName, parentOf, placeIn, tidy } from './spelling.ts';
+
+/** The kernel's own bounds: past them it refuses the path. */
+const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
+
+/** Where symlinks lead, or undefined if nothing is there. Always asks the file system: links change between calls. */
+export function existingPath(path: string): string | undefined {
+  if (path.length > LONGEST_PATH || !existsSync(path)) return undefined;
+  try {
+    return tidy(realpathSync.native(path));
+  } catch {
+    // It went away meanwhile, or is a pipe behind /dev/fd.
+    return undefined;
+  }
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
+  } catch {
+    // The tool could not pass through this folder either.
+    return undefined;
+  }
+}
+
+/** Where a path would lead once created: through the folders that exist, and through a link that dangles. */
+export function eventualPath(path: string, linksLeft = MOST_LINKS): string {
+  if (path.length > LONGEST_PATH) return tidy(path);
+  let missing = '';
+  for (let current = path; ; ) {
+    const real = existingPath(current);
+    if (real !== undefined) return missing === '' ? real : tidy(real + missing);
+    const parent = parentOf(current);
+    if (parent === current || parent === '.') return tidy(path);
+    const target = linksLeft > 0 ? linkTarget(current) : undefined;
+    if (target !== undefined) return eventualPath(placeIn(parent, target) + missing, linksLeft - 1);
+    missing = `/${baseName(current)}${missing}`;
+    current = parent;
+  }
+}

@@ -1,0 +1,58 @@
+import type { FindingId } from '../findings.ts';
+import type { Invocation } from '../shell/invocation.ts';
+import type { Value } from '../value.ts';
+
+/** Notes what one command reads, writes, reaches, runs and prints. */
+export type Reader = (run: Invocation) => void;
+
+/**
+ * A finding that a command earns when each pattern matches one of its arguments, in any order. A pattern is a
+ * case-blind regular expression for a whole argument. One that starts with `^` must match the subcommand, and one that
+ * starts with `!` must match no argument.
+ */
+export type Rule = readonly [finding: FindingId, programs: string, ...patterns: string[]];
+
+/** What is known of some related programs. Lists of programs are separated by spaces. */
+export interface Family {
+  /** Programs that change nothing unless their reader says so. Without a reader, their arguments are only text. */
+  readOnly?: string;
+  readers?: Record<string, Reader>;
+  rules?: readonly Rule[];
+}
+
+/** A pattern for a one-letter option, alone or in a cluster. */
+export function short(letters: string): string {
+  return `-(?=[a-z]*[${letters}])[a-z]+`;
+}
+
+export const NOT_A_TRIAL = '!--dry-?run(?:=(?:true|client|server))?|--help|-whatif';
+
+/** Operands that no other operand comes before, leaving aside those that may be an option's value. */
+export function subcommands(args: readonly Value[]): Value[] {
+  const found = [];
+  let afterOption = false;
+  for (const word of args) {
+    const isOption = /^[-+]/.test(word.value);
+    if (!isOption) found.push(word);
+    if (!isOption && !afterOption) break;
+    afterOption = isOption && !word.value.includes('=');
+  }
+  return found;
+}
+
+export function readerOf([finding, , ...patterns]: Rule): Reader {
+  let tests: { mark: string | undefined; pattern: RegExp }[] | undefined;
+  return (run) => {
+    tests ??= patterns.map((source) => ({
+      mark: source[0],
+      pattern: new RegExp(`^(?:${source.replace(/^[!^]/, '')})$`, 'is'),
+    }));
+    const risky = [];
+    for (const { mark, pattern } of tests) {
+      const word = (mark === '^' ? subcommands(run.args) : run.args).find(({ value }) => pattern.test(value));
+      if ((word === undefined) !== (mark === '!')) return;
+      risky.push(word);
+    }
+    run.flag(finding, ...risky);
+  };
+}

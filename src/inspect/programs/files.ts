@@ -1,0 +1,275 @@
+import { baseName } from '../paths/spelling.ts';
+import { noteLink } from '../paths/touch.ts';
+import { judgeHelper } from '../shell/environment.ts';
+import type { Invocation } from '../shell/invocation.ts';
+import { optionParser, plainOptions } from '../shell/options.ts';
+import { derive, EMPTY, Flow, HOLE, isKnown, listOf, unknown, type Value, valueOf } from '../value.ts';
+import type { Family } from './family.ts';
+
+export const HERE = valueOf('.');
+
+const copyOptions = optionParser('t S m o g target-directory suffix mode owner group');
+const listOptions = optionParser('I w T L P d c t B ignore width format exclude max-depth');
+const modeOptions = optionParser('reference from');
+const sizeOptions = optionParser('s r n size reference iterations');
+const makeOptions = optionParser('m d r t mode date reference');
+const tarOptions =
+  optionParser(`f C T X I F b H N file directory files-from exclude-from exclude use-compress-program to-command
+  checkpoint-action rsh-command info-script new-volume-script format transform owner group mode mtime`);
+const zipOptions = optionParser('x i P d o b n t');
+const compressOptions = optionParser('S o T suffix');
+
+/** Where a source lands if the destination is a folder. */
+function inside(folder: Value, source: Value): Value {
+  return {
+    ...derive(folder, `${folder.value}/${baseName(source.value)}`),
+    isGlob: folder.isGlob || source.isGlob,
+    isSelection: source.isGlob,
+  };
+}
+
+/** Whether the destination is a file or a folder is not known, so both are considered. */
+export function transfer(
+  run: Invocation,
+  sources: readonly Value[],
+  destination: Value,
+  moves: boolean,
+  recursive = moves,
+): void {
+  for (const source of sources) {
+    // Moving a file shows nobody its content, but a secret must stay one under its new name.
+    const content = run.read(source, recursive);
+    if (moves && destination.value === '/dev/null') run.touch(source, 'delete', true);
+    else if (moves) moveAway(run, source);
+    if (destination.value === '/dev/null') continue;
+    const isFolder = sources.length > 1 || source.isGlob || /(?:^|\/)(?:\.{1,2})?$/.test(destination.value);
+    if (!isFolder) run.write(destination, content);
+    const landing = inside(destination, source);
+    if (isFolder)
+      run.write(landing, content, { recursive: recursive && !landing.isGlob && !/\/\.$/.test(source.value) });
+    else mayWrite(run, landing, content);
+  }
+}
+
+/** Counts a write that happens only if the destination is a folder, where that makes a difference to the risk. */
+function mayWrite(run: Invocation, word: Value, content: Value): void {
+  const { findings, paths } = run.scan.suppose(() => run.write(word, content));
+  const added = findings.filter(({ id }) => !run.scan.findings.some((finding) => finding.id === id));
+  if (added.length > 0) run.scan.paths.push(...paths);
+  run.scan.findings.push(...added);
+}
+
+/** To whatever relied on it, a moved path is gone. Only its destination is unknown or not, so doubt alone is no alarm. */
+function moveAway(run: Invocation, source: Value): void {
+  const { findings, paths } = run.scan.suppose(() => run.touch(source, 'delete', true));
+  run.scan.paths.push(...paths);
+  const isTidying = (id: string) => id === 'delete.unresolved' || (id === 'delete.workspace' && source.isGlob);
+  run.scan.findings.push(...findings.filter(({ id }) => !isTidying(id)));
+}
+
+function copy(run: Invocation): void {
+  const options = copyOptions(run.args);
+  const folder = options.value('t', 'target-directory');
+  const sources = folder ? options.operands : options.operands.slice(0, -1);
+  const destination = folder ? derive(folder, `${folder.value}/`) : options.operands.at(-1);
+  if (run.name === 'install' && options.has('d', 'directory'))
+    for (const path of options.operands) run.touch(path, 'alter');
+  else if (destination)
+    transfer(
+      run,
+      sources,
+      destination,
+      run.name === 'mv',
+      run.name === 'mv' || !!options.has('r', 'R', 'a', 'recursive', 'archive'),
+    );
+  const mode = options.value('m', 'mode');
+  if (mode && setsUserId(mode.value)) run.flag('privilege.backdoor', mode);
+}
+
+function link(run: Invocation): void {
+  const options = copyOptions(run.args);
+  const folder = options.value('t', 'target-directory');
+  const isAlone = options.operands.length === 1;
+  const name = folder ?? (isAlone ? HERE : options.operands.at(-1));
+  if (!name) return;
+  for (const target of folder || isAlone ? options.operands : options.operands.slice(0, -1)) {
+    const isFolder = folder !== undefined || /(?:^|\/)(?:\.{1,2})?$/.test(name.value);
+    const made = isFolder ? inside(name, target) : name;
+    // A hard link is the same file under a name that nothing guards.
+    if (!options.has('s', 'symbolic')) run.touch(target, 'write');
+    run.touch(target, 'use');
+    run.write(made, run.contentOf(target) ?? EMPTY);
+    if (!isFolder) mayWrite(run, inside(name, target), EMPTY);
+    noteLink(run.scan, run.scope.folders[0]!, made.value, target.value);
+    run.scan.files?.delete(run.resolve(made));
+  }
+}
+
+function setsUserId(mode: string): boolean {
+  return /^0?[4-7][0-7]{3}$|(?:^|,)(?:[ugoa]{0,3}[ua][ugoa]{0,3})?[+=][rwxXt]{0,5}s/.test(mode);
+}
+
+function changeMode(run: Invocation): void {
+  // `-x` and `-rwx` are modes, not options.
+  const mode = run.args.find(({ value }) => !/^-(?:[RfvchHLP]+|-.*)$/.test(value));
+  const options = modeOptions(
+    run.args.filter((word) => word !== mode || run.args.some(({ value }) => value.startsWith('--reference'))),
+  );
+  const recursive = !!options.has('R', 'recursive');
+  for (const path of options.operands) run.touch(path, 'alter', recursive);
+  if (run.name !== 'chmod' || !mode || !setsUserId(mode.value)) return;
+  const isOutside = options.operands.some(({ value }) => value[0] === '/' || /(?:^|\/)(?:ba|da|z)?sh$/.test(value));
+  run.flag(isOutside ? 'privilege.backdoor' : 'privilege.raise', mode);
+}
+
+function list(run: Invocation): void {
+  const { operands } = listOptions(run.args);
+  for (const path of operands.length > 0 ? operands : [HERE]) run.touch(path, 'list');
+  if (run.name !== 'ls') return;
+  run.output = listOf(
+    operands.length > 0 ? operands.map((path) => (path.isGlob ? path : someOf(path))) : [someOf(HERE)],
+  );
+}
+
+/** Stands for some of the things in a folder. */
+export function someOf(folder: Value, name = '*'): Value {
+  return { ...derive(folder, `${folder.value}/**/${name}`), isGlob: true, isSelection: true };
+}
+
+function tar(run: Invocation): void {
+  const [first, ...rest] = run.args;
+  if (!first) return;
+  // In the old style, `tar czf a b`, the first word is a cluster whose values follow in order.
+  const cluster =
+    first.value[0] === '-'
+      ? [first]
+      : first.value
+          .slice(0, 40)
+          .split('')
+          .flatMap((letter) => [derive(first, `-${letter}`), ...('fCTXIb'.includes(letter) ? rest.splice(0, 1) : [])]);
+  const options = tarOptions([...cluster, ...rest]);
+  for (const helper of options.values(
+    'I',
+    'F',
+    'use-compress-program',
+    'to-command',
+    'rsh-command',
+    'info-script',
+    'new-volume-script',
+  ))
+    judgeHelper(run, helper);
+  for (const action of options.values('checkpoint-action'))
+    if (action.value.startsWith('exec')) run.flag('program.hidden', action);
+  const archive = options.value('f', 'file');
+  const folder = options.value('C', 'directory');
+  if (options.has('c', 'r', 'u', 'create', 'append', 'update')) {
+    for (const member of options.operands) {
+      const path = folder && !member.value.startsWith('/') ? derive(member, `${folder.value}/${member.value}`) : member;
+      run.read(path, true);
+      if (options.has('remove-files')) run.touch(path, 'delete', true);
+    }
+    if (archive) run.write(archive);
+    return;
+  }
+  if (archive) run.read(archive);
+  if (!options.has('x', 'extract', 'get') || options.has('O', 'to-stdout')) return;
+  unpack(run, folder ?? HERE, options.operands);
+}
+
+function unpack(run: Invocation, folder: Value, members: readonly Value[]): void {
+  run.touch(folder, 'write');
+  for (const member of members) run.touch(derive(member, `${folder.value}/${member.value}`), 'write');
+}
+
+function zip(run: Invocation): void {
+  const options = zipOptions(run.args);
+  const isSevenZip = run.name.startsWith('7z');
+  const [archive, ...members] = options.operands.slice(isSevenZip ? 1 : 0);
+  const helper = run.args[run.args.findIndex(({ value }) => /^(?:-TT|--unzip-command)$/.test(value)) + 1 || -1];
+  if (helper || options.has('unzip-command')) run.flag('program.hidden', helper);
+  if (!archive) return;
+  if (run.name === 'unzip' || (isSevenZip && options.operands[0]?.value !== 'a')) {
+    run.read(archive);
+    if (!options.has('l', 'p', 'Z')) unpack(run, options.value('d') ?? HERE, members);
+    return;
+  }
+  for (const member of members) run.read(member, true);
+  if (options.has('m', 'move')) for (const member of members) run.touch(member, 'delete', true);
+  run.write(archive);
+}
+
+function compress(run: Invocation): void {
+  const options = compressOptions(run.args);
+  const expands = /un|cat/.test(run.name) || options.has('d', 'decompress');
+  for (const file of options.operands) {
+    const content = run.read(file, !!options.has('r', 'recursive'));
+    if (run.name.endsWith('cat') || options.has('c', 'l', 't', 'stdout', 'list', 'test')) continue;
+    if (!options.has('k', 'keep')) run.touch(file, 'write');
+    run.write(derive(file, expands ? file.value.replace(/\.\w{1,4}$/, '') : `${file.value}.gz`), unknown(content.flow));
+  }
+  if (expands && options.operands.length === 0) run.flow |= Flow.decoded;
+}
+
+export const FILES: Family = {
+  readOnly: 'ls tree du df stat file readlink realpath zcat bzcat xzcat',
+  readers: {
+    'rm unlink rmdir trash trash-put srm rimraf del-cli'(run) {
+      const options = plainOptions(run.args);
+      // An unknown word may be the option that makes it recursive.
+      const recursive =
+        /rimraf|trash|del-cli/.test(run.name) ||
+        !!options.has('r', 'R', 'recursive') ||
+        (options.operands.length > 1 && options.operands[0]!.value === HOLE);
+      // `rmdir` takes only empty folders, so it can lose nothing.
+      for (const path of options.operands) run.touch(path, run.name === 'rmdir' ? 'alter' : 'delete', recursive);
+      if (options.has('no-preserve-root') && !options.operands.every(isKnown)) run.flag('delete.system');
+    },
+    'shred wipe'(run) {
+      for (const path of sizeOptions(run.args).operands) run.touch(path, 'delete', run.name === 'wipe');
+    },
+    'truncate fallocate'(run) {
+      for (const path of sizeOptions(run.args).operands) run.write(path, EMPTY);
+    },
+    'cp mv install': copy,
+    'ln link': link,
+    'chmod chown chgrp chattr setfacl chflags': changeMode,
+    'mkdir touch mkfifo mknod'(run) {
+      for (const path of makeOptions(run.args).operands) run.touch(path, 'alter');
+    },
+    mktemp(run) {
+      const template = plainOptions(run.args).operands.find(({ value }) => value.includes('/'));
+      run.output = valueOf(template ? template.value.replace(/X{3,}/, HOLE) : `/tmp/tmp.${HOLE}`);
+    },
+    'ls tree du df stat file': list,
+    'readlink realpath'(run) {
+      const [path] = plainOptions(run.args).operands;
+      if (path) run.output = derive(path, run.resolve(path));
+    },
+    'dd dcfldd'(run) {
+      const operand = (name: string) =>
+        run.args.filter(({ value }) => value.startsWith(name)).map((word) => derive(word, word.value.slice(3)));
+      const [source] = operand('if=');
+      const content = source ? run.read(source) : run.input;
+      for (const target of operand('of=')) run.write(target, content);
+      run.output = content;
+    },
+    'tee sponge'(run) {
+      const options = plainOptions(run.args);
+      for (const path of options.operands) run.write(path, run.input, { appends: !!options.has('a', 'append') });
+      run.output = run.input;
+    },
+    'tar gtar bsdtar': tar,
+    'zip unzip 7z 7za': zip,
+    'gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd pigz zcat bzcat xzcat': compress,
+    rename(run) {
+      for (const path of plainOptions(run.args).operands.slice(1)) run.touch(path, 'write');
+    },
+    'vi vim nvim nano emacs ed ex pico sudoedit dos2unix unix2dos'(run) {
+      for (const word of run.args) {
+        const escape = /^\+?:?(?:silent )?!(.+)/s.exec(word.value)?.[1];
+        if (escape !== undefined) judgeHelper(run, derive(word, escape));
+        else if (!/^[-+]/.test(word.value)) run.write(word, unknown(run.read(word).flow));
+      }
+    },
+  },
+};

@@ -1,0 +1,57 @@
+import type { CommandFact, HostFact, Inspection, PathFact, RiskFinding, Surroundings } from './facts.ts';
+import { TooLarge } from './facts.ts';
+import { FINDINGS, type FindingId } from './findings.ts';
+import { Budget, LIMITS } from './limits.ts';
+import { HOLE, type Value } from './value.ts';
+
+const EVIDENCE_LENGTH = 120;
+
+type Source = Pick<RiskFinding, 'command' | 'riskyWords' | 'path' | 'host' | 'fromName'>;
+
+/** What has been learnt of one call so far. */
+export class Scan implements Inspection {
+  readonly commands: CommandFact[] = [];
+  readonly paths: PathFact[] = [];
+  readonly hosts: HostFact[] = [];
+  readonly findings: RiskFinding[] = [];
+  baseTier: Inspection['baseTier'] = 'green';
+
+  readonly budget = new Budget();
+  readonly surroundings: Surroundings;
+  /** What the call has put in files so far, by path, so that writing a script and running it hides nothing. */
+  files: Map<string, Value> | undefined;
+  /** The links that the call has made so far, with their targets. */
+  links: Map<string, string> | undefined;
+  /** The command whose inner command or script is being read. */
+  wrapper: CommandFact | undefined;
+  /** Something in a command suggests PowerShell or cmd. */
+  looksLikeWindows = false;
+
+  constructor(surroundings: Surroundings) {
+    this.surroundings = surroundings;
+  }
+
+  flag(id: FindingId, evidence: string, source: Source = {}): void {
+    const { tier, summary } = FINDINGS[id];
+    const shown = evidence.length > EVIDENCE_LENGTH ? `${evidence.slice(0, EVIDENCE_LENGTH)}…` : evidence;
+    const finding: RiskFinding = { id, tier, detail: `${summary}: ${shown.replaceAll(HOLE, '…')}`, ...source };
+    if (id.startsWith('governor.') && tier === 'black') finding.absolute = true;
+    if (this.findings.push(finding) > LIMITS.findings) {
+      throw new TooLarge(`The call does more than ${LIMITS.findings} risky things.`);
+    }
+  }
+
+  /** Reads something that may not be what the call does, and gives what it found without keeping it. */
+  suppose(read: () => void): Omit<Inspection, 'baseTier'> {
+    const { commands, paths, hosts, findings, looksLikeWindows } = this;
+    const before = [commands.length, paths.length, hosts.length, findings.length] as const;
+    read();
+    this.looksLikeWindows = looksLikeWindows;
+    return {
+      commands: commands.splice(before[0]),
+      paths: paths.splice(before[1]),
+      hosts: hosts.splice(before[2]),
+      findings: findings.splice(before[3]),
+    };
+  }
+}

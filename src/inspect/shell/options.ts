@@ -1,0 +1,79 @@
+import { derive, setOf, type Value } from '../value.ts';
+
+export interface Option {
+  /** Without dashes. */
+  name: string;
+  word: Value;
+  value: Value | undefined;
+}
+
+/** A command's options and operands, however they were ordered, clustered or joined. */
+export class Options {
+  readonly list: Option[] = [];
+  operands: Value[] = [];
+
+  /** The word that gives one of these options. A long one may be cut short, as GNU tools and git allow. */
+  has(...names: string[]): Value | undefined {
+    return this.list.find(
+      ({ name, word }) =>
+        names.includes(name) || (word.value[1] === '-' && names.some((full) => full.startsWith(name))),
+    )?.word;
+  }
+
+  values(...names: string[]): Value[] {
+    const values = [];
+    for (const { name, value } of this.list) if (value && names.includes(name)) values.push(value);
+    return values;
+  }
+
+  value(...names: string[]): Value | undefined {
+    return this.values(...names).at(-1);
+  }
+}
+
+export type OptionParser = (args: readonly Value[]) => Options;
+
+/**
+ * `valued` lists the options that take a value. With `stopAtOperand` the first operand ends the options, as it does
+ * for a program that runs another.
+ */
+export function optionParser(valued = '', { stopAtOperand = false } = {}): OptionParser {
+  let takesValue: ReadonlySet<string> | undefined;
+  return (args) => {
+    takesValue ??= setOf(valued);
+    const options = new Options();
+    for (let index = 0; index < args.length; index++) {
+      const word = args[index]!;
+      const { value } = word;
+      const isOperand = value[0] !== '-' || value.length === 1;
+      if (value === '--' || (isOperand && stopAtOperand)) {
+        options.operands = options.operands.concat(args.slice(isOperand ? index : index + 1));
+        break;
+      }
+      if (isOperand) {
+        options.operands.push(word);
+      } else if (value[1] === '-') {
+        const equals = value.indexOf('=');
+        const name = value.slice(2, equals < 0 ? undefined : equals) || '=';
+        const joined = equals < 0 ? undefined : derive(word, value.slice(equals + 1));
+        options.list.push({ name, word, value: joined ?? (takesValue.has(name) ? args[++index] : undefined) });
+      } else {
+        for (let at = 1; at < value.length; at++) {
+          const name = value[at]!;
+          if (takesValue.has(name)) {
+            options.list.push({
+              name,
+              word,
+              value: at + 1 < value.length ? derive(word, value.slice(at + 1)) : args[++index],
+            });
+            break;
+          }
+          if (value.indexOf(name, 1) === at) options.list.push({ name, word, value: undefined });
+        }
+      }
+    }
+    return options;
+  };
+}
+
+export const plainOptions = optionParser();

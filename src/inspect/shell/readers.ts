@@ -1,0 +1,60 @@
+import type { Scan } from '../scan.ts';
+import { EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value } from '../value.ts';
+import { readWindows } from '../windows/script.ts';
+import { Invocation, runCommand } from './invocation.ts';
+import { readPosix } from './posix.ts';
+import { type Dialect, type Readers, Scope } from './scope.ts';
+
+const READERS: Readers = {
+  command: (words, scope, input, text) => runCommand(new Invocation(words, scope, input, text)),
+  script: readScript,
+};
+
+export function newScope(scan: Scan): Scope {
+  return new Scope(scan, READERS);
+}
+
+function readScript(dialect: Dialect, source: Value, scope: Scope, input: Value): Value {
+  const { scan } = scope;
+  scan.budget.spend(source.value.length);
+  if (!isKnown(source) || source.flow !== 0) {
+    // What is pasted into a script can add any command to it, so no list of commands covers it.
+    const pasted = new Invocation([UNKNOWN], scope, EMPTY, source.text);
+    if (!isKnown(source)) scan.commands.push(pasted.fact);
+    scan.baseTier = 'yellow';
+    if (/^[\s\x1a]*$/.test(source.value)) {
+      if (!pasted.refusesCode(source) && source.value.includes(HOLE)) pasted.flag('program.unknown');
+      return unknown(Flow.shell);
+    }
+    if (source.flow & Flow.decoded && isKnown(source)) pasted.refusesCode(source);
+  }
+  const outer = [scope.dialect, scope.holeFlow] as const;
+  [scope.dialect, scope.holeFlow] = [dialect, source.flow];
+  scan.budget.enter();
+  const output = dialect === 'posix' ? readPosix(source.value, scope, input) : readWindows(source.value, scope, input);
+  scan.budget.leave();
+  [scope.dialect, scope.holeFlow] = outer;
+  return output;
+}
+
+/**
+ * Reads a command line whose shell is not known. If it may be meant for Windows it is read that way too, and both
+ * readings count, so that no sign of one dialect can hide a command of the other.
+ */
+export function readCommandLine(source: Value, scope: Scope): void {
+  const { scan, folders } = scope;
+  scan.looksLikeWindows = process.platform === 'win32';
+  readScript('posix', source, scope, EMPTY);
+  if (!scan.looksLikeWindows) return;
+  const windows = scope.fork();
+  windows.folders = folders;
+  const { findings, paths, hosts } = scan.suppose(() => readScript('powershell', source, windows, EMPTY));
+  addNew(scan.findings, findings, ({ detail }) => detail);
+  addNew(scan.paths, paths, ({ access, path }) => `${access} ${path}`);
+  addNew(scan.hosts, hosts, ({ host }) => String(host));
+}
+
+function addNew<T>(list: T[], others: readonly T[], keyOf: (item: T) => string): void {
+  const present = new Set(list.map(keyOf));
+  for (const item of others) if (!present.has(keyOf(item))) list.push(item);
+}

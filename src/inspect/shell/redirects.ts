@@ -1,0 +1,37 @@
+import { connect, send } from '../network.ts';
+import { derive, EMPTY, Flow, unknown, type Value } from '../value.ts';
+import type { Invocation } from './invocation.ts';
+
+/** `<<` stands for any text given in place: a here-document or a here-string. */
+export type Redirects = { operator: string; descriptor: number | undefined; target: Value }[];
+
+const SOCKET = /^\/dev\/(?:tcp|udp)\/([^/]+)/;
+const DESCRIPTOR = /^(?:\d+-?|-)$/;
+
+/** Runs `body` with its input and output redirected, and gives what still reaches the pipe. */
+export function redirect(run: Invocation, redirects: Redirects, body: () => Value): Value {
+  const files = [];
+  const sockets = [];
+  for (const { operator, descriptor, target } of redirects) {
+    const host = SOCKET.exec(target.value)?.[1];
+    if (operator === '<<') {
+      run.input = target;
+    } else if (host !== undefined) {
+      const destination = connect(run, derive(target, host));
+      if (operator !== '<') sockets.push(destination);
+      if (operator[0] === '<' || operator === '>&') run.input = unknown(Flow.socket);
+      if (descriptor) run.scope.set(`&${descriptor}`, unknown(Flow.socket));
+    } else if (operator.endsWith('&') && DESCRIPTOR.test(target.value)) {
+      if (run.scope.get(`&${target.value}`).flow & Flow.socket) run.input = unknown(Flow.socket);
+    } else if (operator === '<') {
+      run.input = run.read(target);
+    } else {
+      files.push({ target, appends: operator.endsWith('>>'), isOutput: descriptor === undefined || descriptor === 1 });
+    }
+  }
+  const output = body();
+  for (const destination of sockets) if (run.name !== 'exec') send(run, [destination], [output]);
+  for (const { target, appends, isOutput } of files) run.write(target, isOutput ? output : undefined, { appends });
+  const isDiverted = files.some(({ target, isOutput }) => isOutput && !/^\/dev\/(?:stdout|fd\/)/.test(target.value));
+  return isDiverted ? EMPTY : output;
+}

@@ -1,0 +1,278 @@
+import { forEachChild, type ParameterExpansionPart, type ParsedScript, type SyntaxNode } from 'unbash';
+import type { Word, WordPart } from 'unbash';
+import { territoryOf } from '../paths/territory.ts';
+import { derive, HOLE, isKnown, joinValues, unknown, type Value, valueOf } from '../value.ts';
+import type { Scope } from './scope.ts';
+
+/** Reads a substitution's commands and gives what they print. `>( )` is fed by the command that it belongs to. */
+export type Substitute = (script: ParsedScript | undefined, scope: Scope, isSink: boolean) => Value;
+
+const SPECIAL = /["'\\$`*?[{~(\x1a%^]/;
+const SIMPLY_QUOTED = /^(?:'[^'\x1a]*'|"[^"\\$`\x1a%]*")$/;
+const WINDOWS_WORD = /^["']?(?:[a-z]:\\|[~.]\\\w|\\\\[\w.?]|\$env:|\$home\\|\$profile\b|%\w{3,}%|hk\w+:?\\)|^\w+\^\w/i;
+const BRACE_RANGE = /^\{(?:(-?\d{1,9})\.\.(-?\d{1,9})|([a-z])\.\.([a-z]))\}$/i;
+/** A longer range of numbers names nothing of interest, and is taken as unknown. */
+const LONGEST_RANGE = 26;
+
+/** The fields that one word is turning into. */
+class Fields {
+  readonly done: Value[] = [];
+  readonly text: string;
+  value = '';
+  flow = 0;
+  isGlob = false;
+  isSelection = false;
+  items: readonly Value[] | undefined;
+  /** Quotes make a field even of nothing. */
+  isStarted = false;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  add(part: Value): void {
+    this.items = this.value === '' ? part.items : undefined;
+    this.value += part.value;
+    this.flow |= part.flow;
+    this.isGlob ||= part.isGlob;
+    this.isSelection ||= part.isSelection;
+  }
+
+  addText(text: string): void {
+    this.value += text;
+    this.items = undefined;
+    this.isStarted = true;
+  }
+
+  end(): void {
+    const { value, text, flow, isGlob, isSelection, items } = this;
+    if (value !== '' || this.isStarted) this.done.push({ value, text, flow, isGlob, isSelection, items });
+    this.value = '';
+    this.items = undefined;
+    this.isStarted = this.isGlob = this.isSelection = false;
+  }
+}
+
+/** Expands words as the shell would, as far as that can be known beforehand. */
+export class Expander {
+  readonly #substitute: Substitute;
+
+  constructor(substitute: Substitute) {
+    this.#substitute = substitute;
+  }
+
+  /** Adds the word's fields to `into`. */
+  fields(word: Word, scope: Scope, into: Value[]): void {
+    const { text } = word;
+    if (!SPECIAL.test(text)) return void into.push(valueOf(text));
+    if (WINDOWS_WORD.test(text)) scope.scan.looksLikeWindows = true;
+    if (SIMPLY_QUOTED.test(text)) return void into.push(valueOf(text.slice(1, -1), text));
+    for (const parts of this.#braces(word.parts ?? [literal(word.value)], scope)) {
+      for (const field of this.#expand(parts, text, scope, true)) into.push(field);
+    }
+  }
+
+  /** A word that is not split, such as an assignment's value. */
+  single(word: Word, scope: Scope): Value {
+    const { text } = word;
+    if (!SPECIAL.test(text)) return valueOf(text);
+    return this.unsplit(word.parts ?? [literal(word.value)], text, scope);
+  }
+
+  unsplit(parts: readonly WordPart[], text: string, scope: Scope): Value {
+    const fields = this.#expand(parts, text, scope, false);
+    return fields.length === 1 ? fields[0]! : { ...joinValues(fields), text };
+  }
+
+  /** Reads the substitutions anywhere in a node whose own value does not matter. */
+  substitutionsIn(node: SyntaxNode, scope: Scope): number {
+    if (node.type === 'Script') return this.#substitute(node, scope, false).flow;
+    let flow = 0;
+    scope.scan.budget.enter();
+    forEachChild(node, (child) => void (flow |= this.substitutionsIn(child, scope)));
+    scope.scan.budget.leave();
+    return flow;
+  }
+
+  #expand(parts: readonly WordPart[], text: string, scope: Scope, splits: boolean): Value[] {
+    const fields = new Fields(text);
+    scope.scan.budget.enter();
+    for (const part of parts) this.#addPart(part, fields, scope, splits);
+    scope.scan.budget.leave();
+    if (text.includes(HOLE)) fields.flow |= scope.holeFlow;
+    fields.end();
+    const [first] = fields.done;
+    if (first?.value[0] === '~' && (text[0] === '~' || text[0] === '{')) {
+      fields.done[0] = derive(first, expandTilde(first.value, scope));
+    }
+    return fields.done;
+  }
+
+  #addPart(part: WordPart, fields: Fields, scope: Scope, splits: boolean): void {
+    switch (part.type) {
+      case 'Literal':
+      case 'SingleQuoted':
+      case 'AnsiCQuoted':
+        return fields.addText(part.value);
+      case 'Glob':
+        fields.isGlob = true;
+        return fields.addText(part.value);
+      case 'ExtendedGlob':
+        this.substitutionsIn(part, scope);
+        fields.isGlob = true;
+        return fields.addText(part.operator !== '!' && /^[\w.-]+$/.test(part.pattern) ? part.pattern : '*');
+      case 'BraceExpansion':
+        this.substitutionsIn(part, scope);
+        return fields.addText(part.parts ? HOLE : part.text);
+      case 'DoubleQuoted':
+      case 'LocaleString':
+        fields.isStarted = !/^"\$(?:@|\{@\}|\{\w+\[@\]\})"$/.test(part.text) || fields.isStarted;
+        for (const child of part.parts) this.#addPart(child, fields, scope, false);
+        return;
+      case 'SimpleExpansion':
+        return addExpansion(scope.get(part.text.slice(1)), fields, splits, part.text === '$@');
+      case 'ParameterExpansion':
+        return addExpansion(this.#parameter(part, scope), fields, splits, part.text.includes('@'));
+      case 'CommandExpansion': {
+        const output = this.#substitute(part.script, scope, false);
+        const trimmed = output.items ? output : { ...output, value: output.value.trimEnd() };
+        return addExpansion(trimmed, fields, splits, output.items?.length === 1);
+      }
+      case 'ProcessSubstitution': {
+        // It names a file that holds the output, and is noted as one.
+        const { scan } = scope;
+        const output = this.#substitute(part.script, scope, part.operator === '>');
+        const path = `/dev/fd/${63 + ((scan.files ??= new Map())).size}`;
+        scan.files.set(path, output);
+        return fields.addText(path);
+      }
+      case 'ArithmeticExpansion':
+        this.substitutionsIn(part, scope);
+        return fields.addText(HOLE);
+    }
+  }
+
+  #parameter(part: ParameterExpansionPart, scope: Scope): Value {
+    const { operation, index } = part;
+    const stored = scope.get(part.parameter);
+    if (operation?.type === 'Default' && !index && !part.prefix) {
+      const operand = this.single(operation.operand, scope);
+      if (operation.operator.endsWith('?')) return stored;
+      if (operation.operator.endsWith('+')) return stored.value === '' ? stored : eitherOf(operand, stored, scope, '');
+      const chosen = stored.value === '' ? operand : eitherOf(stored, stored, scope, operand);
+      if (operation.operator.endsWith('=')) scope.set(part.parameter, chosen);
+      return chosen;
+    }
+    const flow = stored.flow | (operation || index ? this.substitutionsIn(part, scope) : 0);
+    if (part.prefix === '!' && /^\w+$/.test(stored.value) && !operation) return scope.get(stored.value);
+    if (part.prefix) return unknown(part.prefix === '#' ? 0 : flow);
+    if (index && !/^[@*]$/.test(index.text)) return stored.items?.[Number(index.text)] ?? unknown(flow);
+    if (!operation) return stored;
+    return isKnown(stored) && !stored.isGlob ? derive(stored, transform(stored.value, part)) : unknown(flow);
+  }
+
+  /** One list of parts for each word that the braces stand for. */
+  #braces(parts: readonly WordPart[], scope: Scope): (readonly WordPart[])[] {
+    if (!parts.some(({ type }) => type === 'BraceExpansion')) return [parts];
+    let words: WordPart[][] = [[]];
+    for (const part of parts) {
+      const choices =
+        part.type === 'BraceExpansion'
+          ? braceChoices(part.parts ?? [literal(part.text.slice(1, -1))], part.text)
+          : [[part]];
+      scope.scan.budget.spend(words.length * choices.length * (words[0]!.length + 1) * 16);
+      words = words.flatMap((start) => choices.map((choice) => start.concat(choice)));
+    }
+    return words;
+  }
+}
+
+function literal(value: string): WordPart {
+  return { type: 'Literal', value, text: value, pos: 0, end: 0 };
+}
+
+function bare(value: string): WordPart {
+  return /[*?]/.test(value) ? { type: 'Glob', kind: 'star', value, text: value, pos: 0, end: 0 } : literal(value);
+}
+
+function braceChoices(parts: readonly WordPart[], text: string): WordPart[][] {
+  const range = BRACE_RANGE.exec(text);
+  if (range) {
+    const ends = range[3] ? [range[3].charCodeAt(0), range[4]!.charCodeAt(0)] : [Number(range[1]), Number(range[2])];
+    const [low, high] = [Math.min(...ends), Math.max(...ends)];
+    if (high - low >= LONGEST_RANGE) return [[literal(HOLE)]];
+    const spell = range[3] ? String.fromCharCode : String;
+    return Array.from({ length: high - low + 1 }, (_, step) => [literal(spell(low + step))]);
+  }
+  // Braces within braces are not followed.
+  if (text.includes('{', 1) && !text.includes('${')) return [[literal(HOLE)]];
+  const choices: WordPart[][] = [[]];
+  for (const part of parts) {
+    if (part.type !== 'Literal') choices.at(-1)!.push(part);
+    else {
+      const [first, ...others] = part.value.replaceAll('\\', '').split(',');
+      choices.at(-1)!.push(bare(first!));
+      for (const other of others) choices.push([bare(other)]);
+    }
+  }
+  return choices;
+}
+
+/** `${X:-fallback}`: when X is unknown, the command is read once with each. */
+function eitherOf(usual: Value, stored: Value, scope: Scope, fallback: Value | ''): Value {
+  if (stored.value !== HOLE) return usual;
+  scope.choices = Math.max(scope.choices, 2);
+  return scope.choice === 0 ? usual : fallback || valueOf('');
+}
+
+/** The operations that can spell one word from another; any other gives an unknown value. */
+function transform(value: string, { operation }: ParameterExpansionPart): string {
+  const isPlain = (word: Word) => /^[\w./ -]*$/.test(word.text);
+  if (operation?.type === 'Slice' && /^\d+$/.test(operation.offset.text + (operation.length?.text ?? ''))) {
+    const start = Number(operation.offset.text);
+    return value.slice(start, operation.length && start + Number(operation.length.text));
+  }
+  if (operation?.type === 'CaseModification' && operation.operator.length === 2 && !operation.operand?.text) {
+    return operation.operator === '^^' ? value.toUpperCase() : value.toLowerCase();
+  }
+  if (operation?.type === 'Remove' && isPlain(operation.operand)) {
+    const { text } = operation.operand;
+    if (operation.operator[0] === '#') return value.startsWith(text) ? value.slice(text.length) : value;
+    return value.endsWith(text) ? value.slice(0, value.length - text.length) : value;
+  }
+  if (operation?.type === 'Replace' && isPlain(operation.pattern) && isPlain(operation.replacement)) {
+    const [from, to] = [operation.pattern.text, operation.replacement.text];
+    if (operation.operator === '/') return value.replace(from, to);
+    if (operation.operator === '//' && to.length <= 2 * from.length) return value.replaceAll(from, to);
+  }
+  return HOLE;
+}
+
+function addExpansion(value: Value, fields: Fields, splits: boolean, listsItems: boolean): void {
+  if (value.items && (splits || listsItems)) {
+    for (const [index, item] of value.items.entries()) {
+      if (index > 0) fields.end();
+      fields.add(item);
+    }
+    fields.flow |= value.flow;
+  } else if (splits) {
+    for (const [index, piece] of value.value.split(/[ \t\n]+/).entries()) {
+      if (index > 0) fields.end();
+      fields.add({ ...value, value: piece, isGlob: value.isGlob || /[*?]/.test(piece) });
+    }
+  } else {
+    fields.add(value);
+  }
+}
+
+export function expandTilde(path: string, scope: Scope): string {
+  const end = path.search(/[/\\]|$/);
+  const user = path.slice(1, end);
+  const rest = path.slice(end);
+  if (user === '') return scope.get('HOME').value + rest;
+  if (user === '+' || user === '-') return scope.get(user === '+' ? 'PWD' : 'OLDPWD').value + rest;
+  if (!/^[a-z_][\w.-]*$/i.test(user)) return path;
+  const { userHome } = territoryOf(scope.scan.surroundings);
+  if (userHome.endsWith(`/${user}`)) return userHome + rest;
+  return (user === 'root' ? '/root' : `/home/${user}`) + rest;
+}

@@ -1,0 +1,211 @@
+import type { Argument, ArgumentWalk, Use } from './arguments.ts';
+import { readCode } from './code.ts';
+import { connect, type Destination, openUrl, send } from './network.ts';
+import { addedText, readPatch } from './patch.ts';
+import { hasWildcard } from './paths/glob.ts';
+import { transfer } from './programs/files.ts';
+import type { Scan } from './scan.ts';
+import { findSecrets } from './secrets.ts';
+import { Invocation } from './shell/invocation.ts';
+import { newScope, readCommandLine } from './shell/readers.ts';
+import type { Scope } from './shell/scope.ts';
+import { expandTilde } from './shell/words.ts';
+import { readSql } from './sql.ts';
+import { profileOf, type ToolProfile } from './tools.ts';
+import { derive, EMPTY, Flow, UNKNOWN, type Value, valueOf } from './value.ts';
+
+/** Editor tools name their operation in `command`. */
+const EDITOR_VERB = /^(?:view|create|str_replace|insert|undo_edit|read|write|delete|rename)$/;
+const PLAIN_PATH = /^[^~$%\\]*$/;
+
+/** Reads the arguments that are more than text. True if they say all that the call does, as a shell command's do. */
+export function readArguments({ found, texts }: ArgumentWalk, profile: ToolProfile, scan: Scan): boolean {
+  const scope = newScope(scan);
+  const owners = new Map<object, Argument[]>();
+  for (const argument of found) {
+    if (owners.get(argument.owner)?.push(argument) === undefined) owners.set(argument.owner, [argument]);
+  }
+  const call = new ToolCall(profile, scope);
+  for (const { use, value } of found) if (use === 'folder' && owners.size > 1) call.enter(String(value));
+  for (const group of owners.values()) call.read(group, owners.size === 1);
+  call.judgeOutbound(texts ?? []);
+  return call.isExplained;
+}
+
+class ToolCall {
+  isExplained = false;
+  readonly #profile: ToolProfile;
+  readonly #scope: Scope;
+  readonly #start: readonly string[];
+  readonly #run: Invocation;
+  readonly #destinations: Destination[] = [];
+  readonly #payloads: Value[] = [];
+  #method = '';
+
+  constructor(profile: ToolProfile, scope: Scope) {
+    this.#profile = profile;
+    this.#scope = scope;
+    this.#start = scope.folders;
+    this.#run = new Invocation([], scope, EMPTY, '');
+  }
+
+  /** A folder given in one object may be meant for commands in another, so it is a possibility for all of them. */
+  enter(folder: string): void {
+    const branch = this.#scope.fork();
+    branch.folders = this.#start;
+    branch.changeFolder(this.#path(folder).value);
+    this.#scope.join(branch);
+  }
+
+  /** Reads the arguments of one object. */
+  read(group: readonly Argument[], isAlone: boolean): void {
+    const strings = (wanted: Use) =>
+      group.flatMap(({ use, value }) => (use === wanted && typeof value === 'string' ? [value] : []));
+    const run = this.#run;
+    const scope = this.#scope;
+    const folders = scope.folders;
+    const hasPath = group.some(({ use }) => use === 'path');
+    const [folder] = strings('folder');
+    if (folder !== undefined) {
+      scope.folders = this.#start;
+      scope.changeFolder(this.#path(folder).value);
+      run.touch(valueOf('.', folder), 'list');
+      // Only tampering makes the folder itself matter: a rule on paths is about what the command touches.
+      run.scan.paths.length -= scope.folders.length;
+    }
+    let verb: string | undefined;
+    for (const { use, value } of group) {
+      if (typeof value !== 'string') {
+        if (use === 'shell' || !group.some((other) => other.use === 'shell')) this.#readWords(value, use, group);
+      } else if (use === 'verb' || (use === 'shell' && hasPath && EDITOR_VERB.test(value))) {
+        if (/^(?:post|put|patch|delete)$/i.test(value)) this.#method = value;
+        if (verb === undefined || profileOf(value).action !== 'write') verb = value;
+      } else {
+        this.#readString(use, value, group);
+      }
+    }
+    if (group.some(({ use }) => use === 'path' || use === 'source' || use === 'target')) this.#readPaths(strings, verb);
+    if (!isAlone) scope.folders = folders;
+  }
+
+  #readString(use: Use, text: string, group: readonly Argument[]): void {
+    const run = this.#run;
+    const value = valueOf(text);
+    switch (use) {
+      case 'shell': {
+        const words = group.find((other) => other.use === 'argv')?.value ?? [];
+        const quoted = typeof words === 'string' ? [words] : words.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+        return this.#readLine([text, ...quoted].join(' '));
+      }
+      case 'keys':
+        // Control keys edit the line in ways that cannot be followed; at its end they only interrupt.
+        run.scan.baseTier = 'yellow';
+        return this.#readLine(
+          text
+            .replace(/[\x03\x04]/g, '\n')
+            .replace(/\r/g, '\n')
+            .replace(/[\x00-\x08\x0b-\x1f\x7f]/g, '\x1a'),
+        );
+      case 'powershell':
+        this.isExplained = true;
+        return void run.runScript(value, this.#scope, 'powershell');
+      case 'sql':
+        this.isExplained = true;
+        return readSql(run, value);
+      case 'code':
+        return readCode(run, value);
+      case 'patch':
+        return readPatch(run, value);
+      case 'url': {
+        // A path on a site that the tool already knows.
+        if (/^(?:\/(?![/\\])|$)/.test(text)) return;
+        const destination = openUrl(run, value, this.#profile.isBrowser ? 'request' : 'fetch');
+        if (destination) this.#destinations.push(destination);
+        return;
+      }
+      case 'host':
+        return void (text !== '' && connect(run, value, 'session'));
+      case 'content':
+        return void this.#payloads.push(value);
+      default:
+    }
+  }
+
+  #readLine(line: string): void {
+    this.isExplained = true;
+    // Each of a list of commands may get a new shell, or go on in the last one's folder.
+    const shell = this.#scope.fork();
+    readCommandLine(valueOf(line), shell);
+    this.#scope.join(shell);
+  }
+
+  #readWords(words: readonly string[], use: Use, group: readonly Argument[]): void {
+    if (use === 'argv' && this.#profile.speaks !== 'shell') return;
+    this.isExplained = true;
+    const more = use === 'shell' ? group.flatMap((other) => (other.use === 'argv' ? other.value : [])) : [];
+    // Some tools join the words and hand them to a shell, which would expand these.
+    this.#run.run(
+      [...words, ...more].map((word) => (/^~|^\$HOME|^\/\*$/.test(word) ? this.#path(word) : valueOf(word))),
+    );
+  }
+
+  #readPaths(strings: (use: Use) => string[], verb: string | undefined): void {
+    const run = this.#run;
+    const paths = (use: Use) => strings(use).map((text) => this.#path(text));
+    const told = verb === undefined ? undefined : profileOf(verb);
+    const isTold = told !== undefined && this.#profile.action === 'write';
+    const { action, recursive } = isTold ? told : this.#profile;
+    const targets = paths('target');
+    const [diff] = strings('patch');
+    const [text] = strings('content');
+    const content = text === undefined ? (diff === undefined ? UNKNOWN : valueOf(addedText(diff))) : valueOf(text);
+    const moves =
+      action === 'move' || (diff !== undefined && targets.length > 0) || (verb === 'update_file' && targets.length > 0);
+    if ((moves || action === 'copy') && targets.length > 0) {
+      for (const target of targets) transfer(run, [...paths('source'), ...paths('path')], target, moves, true);
+      if (diff !== undefined) for (const target of targets) run.write(target, content);
+      return;
+    }
+    for (const source of paths('source')) this.#payloads.push(run.read(source, recursive));
+    for (const target of targets) run.write(target, content);
+    for (const path of paths('path')) {
+      if (this.isExplained) run.touch(path, 'use');
+      else if (action === 'read') this.#payloads.push(run.read(path, recursive));
+      else if (action === 'write' || action === 'copy') run.write(path, content);
+      else run.touch(path, action === 'move' ? 'delete' : action, recursive && action === 'delete');
+    }
+    if (isTold && told.effect === 'reads') this.isExplained = true;
+  }
+
+  /** Tools differ in what they expand, so a path is taken to mean the place that its author had in mind. */
+  #path(text: string): Value {
+    const word = valueOf(text, text, 0, text.includes('*') && hasWildcard(text));
+    if (PLAIN_PATH.test(text) && !text.startsWith('file:')) return word;
+    const scope = this.#scope;
+    const expanded = text
+      .replace(/^file:\/\/(?:localhost)?(.*)/s, (_, path: string) =>
+        path.replace(/%[0-7][\da-f]/gi, decodeURIComponent),
+      )
+      .replace(/^(?:\$\{?(?:env:)?(\w+)\}?|%(\w+)%)/, (whole, posix?: string, windows?: string) => {
+        const { value } = scope.get((posix ?? windows!).toUpperCase());
+        return value === UNKNOWN.value ? whole : value;
+      });
+    const isWindows = process.platform === 'win32' || expanded !== text || /^[~.]+\\/.test(text);
+    const slashed = isWindows ? expanded.replaceAll('\\', '/') : expanded;
+    return derive(word, slashed[0] === '~' ? expandTilde(slashed, scope) : slashed);
+  }
+
+  judgeOutbound(texts: readonly string[]): void {
+    const run = this.#run;
+    const { effect, speaks, isBrowser } = this.#profile;
+    const payloads = this.#payloads;
+    const isRequest =
+      speaks === 'url' && !isBrowser && (this.#method !== '' || payloads.some(({ value }) => value !== ''));
+    if (isRequest) send(run, this.#destinations, payloads);
+    if (effect !== 'sends' || isRequest) return;
+    const kind = payloads.some(({ flow }) => flow & Flow.secret)
+      ? 'a file of credentials'
+      : texts.flatMap(findSecrets)[0]?.kind;
+    if (kind !== undefined) run.scan.flag('secret.send', kind);
+  }
+}

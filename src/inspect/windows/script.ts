@@ -1,0 +1,3 @@
+import { readPosix } from '../shell/posix.ts';
+
+export const readWindows = readPosix;
