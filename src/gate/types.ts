@@ -1,7 +1,14 @@
 import type { Call, ToolDefinition } from '../call.ts';
 import type { Verdict } from '../verdict.ts';
 
-export interface DecideOptions {
+/** For a gate that serves several agents. Each is the gate's own setting when left out. */
+export interface Caller {
+  agentId?: string;
+}
+
+export interface DecideOptions extends Caller {
+  capabilityToken?: string;
+  deferTimeoutMs?: number;
   /** Ends a waiting review as `deny.cancelled`. */
   signal?: AbortSignal;
   /** Called when the call starts to wait for a person. */
@@ -27,11 +34,15 @@ export interface Gate {
    * if there were none. Remembers secrets in it for the conversation. Rejects with `GovernorDenied` if it
    * cannot be screened whole.
    */
-  screenResult<T>(call: Call, result: T): Promise<T>;
+  screenResult<T>(call: Call, result: T, caller?: Caller): Promise<T>;
   /**
    * Screens and pins one page of a server's tools, and gives the names to leave out. `decide` then denies a call
    * to any of them that carries the same `serverAddress`.
    */
-  withheldTools(server: ServerIdentity, tools: readonly ToolDefinition[]): Promise<ReadonlySet<string>>;
+  withheldTools(
+    server: ServerIdentity,
+    tools: readonly ToolDefinition[],
+    caller?: Caller,
+  ): Promise<ReadonlySet<string>>;
   close(): Promise<void>;
 }

@@ -74,15 +74,26 @@ export class ApprovalStore {
   }
 
   /**
-   * Shows `choose` the open approvals of one binding and stores the one it gives back, new or changed. Nothing
-   * else touches that binding meanwhile, so an answer is taken once.
+   * Shows `choose` the open approvals of one binding and stores the one it gives back, if that is new or changed.
+   * Nothing else touches that binding meanwhile, so an answer is taken once.
    */
-  async claim(binding: string, choose: (open: Approval[], now: number) => Approval): Promise<Approval> {
+  async claim<Chosen extends Approval | undefined>(
+    binding: string,
+    choose: (open: Approval[], now: number) => Chosen,
+  ): Promise<Chosen> {
+    let isNews = false;
     const approval = await this.#driver.transaction([lockOf(binding)], function* (now) {
-      const rows = yield* sql<Row>(`${SELECT} WHERE is_open = 1 AND binding = ? ORDER BY created_at`, binding);
-      return yield* save(choose(rows.map(parse), now));
+      const open = (yield* sql<Row>(`${SELECT} WHERE is_open = 1 AND binding = ? ORDER BY created_at`, binding)).map(
+        parse,
+      );
+      const chosen = choose(open, now);
+      if (chosen && !open.includes(chosen)) {
+        yield* save(chosen);
+        isNews = true;
+      }
+      return chosen;
     });
-    await this.#driver.announce();
+    if (isNews) await this.#driver.announce();
     return approval;
   }
 
@@ -91,14 +102,15 @@ export class ApprovalStore {
     { token, binding }: Pick<Approval, 'token' | 'binding'>,
     change: (approval: Approval, now: number) => Partial<Progress>,
   ): Promise<Approval> {
-    const approval = await this.#driver.transaction([lockOf(binding)], function* (now) {
+    const [before, after] = await this.#driver.transaction([lockOf(binding)], function* (now) {
       const [row] = yield* sql<Row>(`${SELECT} WHERE token = ?`, token);
       if (!row) throw new Error(`Approval ${token} is no longer in the store.`);
       const stored = parse(row);
-      return yield* save({ ...stored, ...change(stored, now) });
+      return [stored, yield* save({ ...stored, ...change(stored, now) })] as const;
     });
-    await this.#driver.announce();
-    return approval;
+    // A heartbeat is no news.
+    if (after.state !== before.state || after.votes !== before.votes) await this.#driver.announce();
+    return after;
   }
 
   async get(token: string): Promise<Approval | undefined> {
@@ -137,7 +149,12 @@ function* save(approval: Approval): Steps<Approval> {
   yield* sql(
     `INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (token)
      DO UPDATE SET is_open = excluded.is_open, progress = excluded.progress, keep_until = excluded.keep_until`,
-    ...[token, binding, Number(progress.isOpen), JSON.stringify(request), JSON.stringify(progress), createdAt],
+    token,
+    binding,
+    Number(progress.isOpen),
+    JSON.stringify(request),
+    JSON.stringify(progress),
+    createdAt,
     progress.expiresAt + KEPT_AFTER_EXPIRY_MS,
   );
   return approval;

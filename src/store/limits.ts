@@ -62,7 +62,11 @@ export class LimitStore {
         yield* sql(
           `INSERT INTO spends VALUES (?, ?, ?, ?, ?)
            ON CONFLICT (counter, spent_at) DO UPDATE SET amount = spends.amount + excluded.amount, total = excluded.total`,
-          ...[key, spentAt, units, total, keepUntil],
+          key,
+          spentAt,
+          units,
+          total,
+          keepUntil,
         );
       }
       return { exceeded, entries: [...entries.values()] };
@@ -90,7 +94,9 @@ function* measure<C extends Charge>(charge: C, now: number): Steps<Entry | Exces
     `SELECT spent_at, total,
        (SELECT total - amount FROM spends WHERE counter = ? AND spent_at > ? ORDER BY spent_at LIMIT 1) AS opening
      FROM spends WHERE counter = ? ORDER BY spent_at DESC LIMIT 1`,
-    ...[key, now - windowMs, key],
+    key,
+    now - windowMs,
+    key,
   );
   const total = last?.total ?? 0;
   const used = total - (last?.opening ?? total);
@@ -104,7 +110,9 @@ function* measure<C extends Charge>(charge: C, now: number): Steps<Entry | Exces
   if (room < 0) return { charge, used: used / UNITS, retryInMs: undefined };
   const [freeing] = yield* sql<{ spent_at: number }>(
     'SELECT spent_at FROM spends WHERE counter = ? AND spent_at > ? AND total >= ? ORDER BY spent_at LIMIT 1',
-    ...[key, now - windowMs, total - room],
+    key,
+    now - windowMs,
+    total - room,
   );
   return { charge, used: used / UNITS, retryInMs: (freeing?.spent_at ?? now) + windowMs - now };
 }

@@ -17,7 +17,9 @@ export class MarkStore {
       for (const { scope, mark } of entries) {
         yield* sql(
           'INSERT INTO marks VALUES (?, ?, ?) ON CONFLICT (scope, mark) DO UPDATE SET keep_until = excluded.keep_until',
-          ...[scope, mark, now + KEPT_MS],
+          scope,
+          mark,
+          now + KEPT_MS,
         );
       }
     });

@@ -88,6 +88,10 @@ function* save(pin: Pin): Steps<void> {
   yield* sql(
     `INSERT INTO pins VALUES (?, ?, ?, ?, ?) ON CONFLICT (id)
      DO UPDATE SET digest = excluded.digest, changed_digest = excluded.changed_digest, body = excluded.body`,
-    ...[pin.id, pin.owner, pin.digest, pin.change?.digest ?? null, JSON.stringify(pin)],
+    pin.id,
+    pin.owner,
+    pin.digest,
+    pin.change?.digest ?? null,
+    JSON.stringify(pin),
   );
 }

@@ -33,7 +33,8 @@ export class Store {
     const sweptAt = await this.driver.transaction(['sweep'], function* (now) {
       const due = yield* sql(
         "UPDATE store_values SET value = ? WHERE name = 'swept_at' AND value <= ? RETURNING name",
-        ...[now, now - SWEEP_EVERY_MS],
+        now,
+        now - SWEEP_EVERY_MS,
       );
       return due.length > 0 ? now : undefined;
     });

@@ -32,7 +32,9 @@ export function storeContract(emptyDatabase: () => Promise<() => Store> | (() =>
   async function twoStores() {
     const connect = await emptyDatabase();
     const stores = [connect(), connect()];
-    onTestFinished(async () => void (await Promise.all(stores.map((store) => store.close()))));
+    onTestFinished(async () => {
+      await Promise.all(stores.map((store) => store.close()));
+    });
     return stores;
   }
 

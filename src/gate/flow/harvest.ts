@@ -1,0 +1,73 @@
+import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
+import { findSecrets } from '../../inspect/secrets.ts';
+
+/** Where it is worth asking whether a label gives a secret away. Asking everywhere would slow every result. */
+const LABEL = /(?:PASS(?:WORD|WD)?|SECRET|TOKEN|KEY|assword|ecret|oken|[_i-][kK]ey)["']? ?[=:]|:\/\/[^\s/@]{3,256}@/g;
+const REACH = { before: 64, after: 512 };
+const SHORTEST = 8;
+const LONGEST_NAMED = 4096;
+/** Placeholders from documentation, and code that only names a secret. */
+const NOT_A_VALUE = /[\s<>(){}[\]]|example|x{5}|\*{3}|\.{3}|^[a-z_]\w*(?:\.[a-z_]+\d{0,2})+[,;]?$/i;
+
+export interface Sighting {
+  secret: string;
+  /** The host of the URL that it stands in, such as a signed link's. */
+  host?: string;
+}
+
+/** Calls `visit` with every string in a value, keys too, and with the key that it stands under. */
+export function eachString(root: unknown, visit: (text: string, key?: string) => void): void {
+  if (typeof root === 'string') return visit(root);
+  const objects = new Set([root]);
+  for (const object of objects) {
+    if (typeof object !== 'object' || object === null || ArrayBuffer.isView(object)) continue;
+    const isList = Array.isArray(object);
+    for (const [key, member] of Object.entries(object)) {
+      if (!isList) visit(key);
+      if (typeof member === 'string') visit(member, isList ? undefined : key);
+      else if (typeof member === 'object') objects.add(member);
+    }
+  }
+}
+
+/** The secrets in a tool's result. Since each can later deny a call, a label alone is not enough. */
+export function harvest(result: unknown): Sighting[] {
+  const sightings: Sighting[] = [];
+  eachString(result, (text, key) => {
+    if (text.length < SHORTEST) return;
+    const add = (start: number, end: number) =>
+      sightings.push({ secret: text.slice(start, end), host: hostAround(text, start) });
+    for (const { kind, start, end } of findSecrets(text)) {
+      if (kind === 'private-key') sightings.push(...keyLines(text.slice(start, end)));
+      else if (!/example|x{8}/i.test(text.slice(start, end))) add(start, end);
+    }
+    if (key !== undefined && text.length <= LONGEST_NAMED && isCredible(text) && isSecretName(key)) add(0, text.length);
+    LABEL.lastIndex = 0;
+    for (let label = LABEL.exec(text); label; label = LABEL.exec(text)) {
+      const offset = Math.max(0, label.index - REACH.before);
+      const stretch = text.slice(offset, LABEL.lastIndex + REACH.after);
+      const lineEnd = stretch.indexOf('\n', LABEL.lastIndex - offset);
+      for (const { start, end } of findLabelledSecrets(lineEnd < 0 ? stretch : stretch.slice(0, lineEnd))) {
+        if (offset + end > label.index && isCredible(stretch.slice(start, end))) add(offset + start, offset + end);
+      }
+      // Labels in the first half of the stretch have had their values read whole.
+      LABEL.lastIndex = lineEnd < 0 ? LABEL.lastIndex + REACH.after / 2 : offset + lineEnd;
+    }
+  });
+  return sightings;
+}
+
+function isCredible(value: string): boolean {
+  return value.length >= SHORTEST && /\d/.test(value) && /[a-z]/i.test(value) && !NOT_A_VALUE.test(value);
+}
+
+/** A key is often sent with its line breaks changed, so each line is tracked alone. */
+function keyLines(pem: string): Sighting[] {
+  return [...pem.replaceAll('\\n', '\n').matchAll(/[A-Za-z\d+/]{40,}/g)].map(([secret]) => ({ secret }));
+}
+
+function hostAround(text: string, position: number): string | undefined {
+  const lead = text.slice(Math.max(0, position - 2048), position);
+  const url = lead.slice(lead.lastIndexOf('://') + 1);
+  return /^\/\/([\w.-]+)(?::\d+)?[/?][^\s"'<>]*$/.exec(url)?.[1]?.toLowerCase();
+}

@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto';
+import type { AuditWriter } from '../audit/writer.ts';
+import type { Call } from '../call.ts';
+import { messageOf } from '../errors.ts';
+import { TooLarge } from '../inspect/facts.ts';
+import type { Assessment } from '../policy/assessment.ts';
+import type { Policy } from '../policy/index.ts';
+import type { Store } from '../store/index.ts';
+import type { Guard, ReasonCode, Verdict } from '../verdict.ts';
+
+/** What the parts of one gate share. */
+export interface Services {
+  store: Store;
+  audit: AuditWriter;
+  /** Says something on stderr, unless the gate is quiet. */
+  say(text: string): void;
+  isObserving: boolean;
+}
+
+/** One call on its way through the pipeline. */
+export interface Matter {
+  call: Call;
+  agentId: string;
+  policy: Policy;
+  /** Once the policy has been asked. */
+  assessment?: Assessment;
+}
+
+export type AssessedMatter = Required<Matter>;
+
+/** A denial by the gate itself. It keeps the tier and findings of `earlier`; what was never inspected is yellow. */
+export function denial(reasonCode: ReasonCode, guard: Guard, reason: string, earlier?: Verdict): Verdict {
+  const { tier = 'yellow', findings = [] } = earlier ?? {};
+  return { decision: 'deny', reasonCode, guard, reason, rule: null, tier, findings };
+}
+
+export function faultDenial(error: unknown, earlier?: Verdict): Verdict {
+  return error instanceof TooLarge
+    ? denial('deny.too_large', 'gate', error.message, earlier)
+    : denial('deny.error', 'gate', `Governor could not decide: ${messageOf(error)}`, earlier);
+}
+
+export function cancellation(deferral: Verdict, reason = 'It was cancelled while it waited for approval.'): Verdict {
+  return { ...denial('deny.cancelled', 'approval', reason, deferral), rule: deferral.rule };
+}
+
+/** `permit`, noting what enforcing would have done. */
+export function observed(permit: Verdict, { decision, reasonCode, reason, rule }: Verdict): Verdict {
+  return {
+    ...permit,
+    decision: 'permit',
+    reasonCode: 'permit.observed',
+    reason: `Observing only. Enforcing would give ${reasonCode}.`,
+    observed: { decision, reasonCode, reason, rule },
+  };
+}
+
+/** Names a row of the store by any values, without keeping them. */
+export function keyOf(...parts: unknown[]): string {
+  return hash('sha256', JSON.stringify(parts)).slice(0, 32);
+}
