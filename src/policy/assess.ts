@@ -12,6 +12,8 @@ import { isText, type Situation, variablesOf } from './selectors.ts';
 export interface AssessOptions {
   /** The marks on the call's conversation. */
   marks?: ReadonlySet<string>;
+  /** Takes the place of the policy's `principal` expression, for a call whose context is gone. Null for none. */
+  principal?: string | null;
 }
 
 const NOTHING: Inspection = { commands: [], paths: [], hosts: [], findings: [], baseTier: 'green' };
@@ -19,7 +21,7 @@ const NOTHING: Inspection = { commands: [], paths: [], hosts: [], findings: [], 
 /** All that the policy says of a call. Never throws: a fault is a denial. */
 export function assess(policy: Policy, call: Call, options?: AssessOptions): Assessment {
   try {
-    const { situation, matches, findings } = examine(policy, call, options?.marks);
+    const { situation, matches, findings } = examine(policy, call, options);
     const verdict = verdictOn(matches, findings, policy, situation);
     const { inspection, principal } = situation;
     const assessment = { verdict, inspection, principal, spends: [], marks: [], quorums: [] };
@@ -36,32 +38,28 @@ export function evaluate(policy: Policy, call: Call): Verdict {
   return assess(policy, call).verdict;
 }
 
-export function examine(policy: Policy, call: Call, marks?: ReadonlySet<string>) {
+export function examine(policy: Policy, call: Call, options?: AssessOptions) {
   const rules = policy.rules.for(call);
   const place = policy.placeOf(call);
   const inspection = isText(call) ? NOTHING : inspect(call, place, policy.rolesOf(rules.toolKeys));
-  const situation = situationOf(policy, call, inspection, marks);
+  const situation: Situation = {
+    call,
+    kind: kindOf(call),
+    toolKeys: rules.toolKeys,
+    inspection,
+    place,
+    marks: options?.marks,
+    tier: inspection.baseTier,
+    principal: options?.principal ?? undefined,
+    variables: undefined,
+  };
   const findings =
     inspection.findings.length === 0 || policy.exceptions.length === 0
       ? inspection.findings
       : inspection.findings.filter((finding) => !policy.exceptions.some((each) => each.lifts(finding, situation)));
   if (findings.length > 0) situation.tier = tierForConditions(findings, rules, situation);
-  identify(policy, situation);
+  if (options?.principal === undefined) identify(policy, situation);
   return { situation, findings, matches: findMatches(rules.about(inspection.commands), situation) };
-}
-
-function situationOf(policy: Policy, call: Call, inspection: Inspection, marks?: ReadonlySet<string>): Situation {
-  return {
-    call,
-    kind: kindOf(call),
-    toolKeys: policy.rules.for(call).toolKeys,
-    inspection,
-    place: policy.placeOf(call),
-    marks,
-    tier: inspection.baseTier,
-    principal: undefined,
-    variables: undefined,
-  };
 }
 
 function identify(policy: Policy, situation: Situation): void {
@@ -123,7 +121,7 @@ function labelOf(value: unknown): string | undefined {
     : undefined;
 }
 
-function failure(error: unknown): Verdict {
+export function failure(error: unknown): Verdict {
   const isTooLarge = error instanceof TooLarge;
   return {
     decision: 'deny',

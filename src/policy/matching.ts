@@ -1,6 +1,6 @@
 // Which rules speak of a call.
 import { Doubt } from './conditions.ts';
-import type { Fact, FactSelector, Sort } from './fact-selector.ts';
+import type { Fact, FactSelector, Match, Sort } from './fact-selector.ts';
 import type { Rule } from './rules.ts';
 import type { Selectors, Situation } from './selectors.ts';
 
@@ -11,6 +11,8 @@ export interface Restriction {
   doubt: Doubt | undefined;
   /** It matches only through this fact, which could not be resolved. */
   unresolved: Fact | undefined;
+  /** Its `unless`, if that excuses some facts one by one. */
+  excuses: Selectors | undefined;
 }
 
 /** An allow whose conditions hold, and that covers at least one fact of each sort that it lists. */
@@ -57,7 +59,12 @@ export function restrictionBy(rule: Rule, situation: Situation): Restriction | u
     if (!reached) return undefined;
     if (!reached.isSure) unresolved = reached.fact;
   }
-  return { rule, doubt, unresolved };
+  return { rule, doubt, unresolved, excuses };
+}
+
+/** Whether a restriction that matches a call does so through this fact. */
+export function reachOf({ rule, excuses }: Restriction, sort: Sort, fact: Fact, { place }: Situation): Match {
+  return selectorOf(rule.selectors, sort)?.reaches(fact, place, selectorOf(excuses, sort)) ?? 'no';
 }
 
 /** Where the rule does not list a sort itself, its `unless` must cover all of that sort, as an allow would. */

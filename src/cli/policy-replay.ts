@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import type { DecisionRecord } from '../audit/query.ts';
+import { readConfig } from '../config.ts';
+import { type Outcome, type PastCall, Replay } from '../policy/replay.ts';
+import { paintLevel, print, printJson, printTable } from '../terminal/output.ts';
+import { notice, printable } from '../terminal/text.ts';
+import { withExamples } from './options.ts';
+import { counted, placeOf, readPolicy, shorten } from './policy-file.ts';
+import { callOf, type HistoryFlags, pastDecisions, withHistoryOptions } from './policy-history.ts';
+
+const MAX_ROWS = 200;
+
+export function defineReplay(command: Command): void {
+  withHistoryOptions(command).option('--exit-code', 'exit 1 if a verdict would change').action(replay);
+  withExamples(command, 'governor policy replay proposed.yaml', 'governor policy replay --since 7d --json --exit-code');
+}
+
+async function replay(file: string | undefined, flags: HistoryFlags & { exitCode?: boolean }): Promise<void> {
+  const config = readConfig({ policy: file ?? flags.policy, agentId: flags.agentId });
+  const policy = readPolicy(config);
+  const replayer = new Replay(policy);
+  const counts = { same: 0, changed: 0, unknown: 0, skipped: 0 };
+  const rows: string[][] = [];
+  for await (const record of pastDecisions(config, flags, policy.agent)) {
+    const outcome = replayer.next(pastCallOf(record));
+    counts[outcome.status]++;
+    if (outcome.status === 'same' || outcome.status === 'skipped') continue;
+    const { receiptId, time, agentId, tool, args } = record;
+    if (flags.json) printJson({ ...outcome, receiptId, time, agentId, tool, args });
+    else if (rows.length < MAX_ROWS) rows.push(rowOf(record, outcome));
+  }
+
+  if (rows.length > 0) printTable(['RECEIPT', 'TOOL', 'ARGUMENTS', 'WAS', 'NOW', 'WHY'], rows);
+  const hidden = counts.changed + counts.unknown - rows.length;
+  if (!flags.json && hidden > 0) print(`and ${hidden} more, which --json lists`);
+  const total = counts.same + counts.changed + counts.unknown;
+  const skipped = counts.skipped > 0 ? ` Left out: ${counted(counts.skipped, 'call')} that no policy decided.` : '';
+  const summary = `Of ${counted(total, 'call')}, ${counts.changed} would change and ${counts.unknown} cannot be told.${skipped}`;
+  if (flags.json) notice(summary);
+  else print(rows.length > 0 ? `\n${summary}` : summary);
+  process.exitCode = flags.exitCode && counts.changed > 0 ? 1 : 0;
+}
+
+function pastCallOf(record: DecisionRecord): PastCall {
+  const { agentId, principal, conversationId } = record;
+  const altered = (record.cut && 'cut') ?? (record.redacted && 'redacted');
+  return { call: callOf(record), verdict: record, timeMs: Date.parse(record.time), agentId, principal, conversationId, altered };
+}
+
+function rowOf({ receiptId, tool, args }: DecisionRecord, outcome: Exclude<Outcome, { status: 'skipped' }>): string[] {
+  const call = [printable(receiptId), shorten(tool, 40), shorten(JSON.stringify(args ?? {}), 50), paintLevel(outcome.was)];
+  if (outcome.status === 'unknown') return [...call, '?', outcome.why];
+  const { decision, reason, rule } = outcome.now;
+  return [...call, paintLevel(decision), shorten(reason, 80) + (rule ? ` (${placeOf(rule)})` : '')];
+}

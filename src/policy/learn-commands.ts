@@ -1,0 +1,31 @@
+// How much of a command says what it does, as against what it does it to.
+import { programKey } from './command-pattern.ts';
+
+const setOf = (words: string) => new Set(words.split(' '));
+
+const WITH_SUBCOMMANDS = setOf(
+  'apk apt apt-get brew bun bundle cargo composer conda deno dnf docker dotnet gem git go gradle gradlew helm just ' +
+    'kubectl make mvn npm pip pip3 pipx pnpm podman poetry rake rustup systemctl task terraform uv yarn yum',
+);
+const WITH_TWO_LEVELS = setOf('aws az gcloud gh glab');
+/** Subcommands whose next word is the real one. */
+const GROUPS = setOf('compose config container dlx exec image mod network pip remote run stash tool volume worktree');
+/** The first operand is the script, module or package that they run. */
+const RUNNERS = /^(?:python[\d.]*|node|tsx|ts-node|ruby|perl|php|java|bash|sh|zsh|source|\.|npx|bunx|uvx)$/;
+const INLINE_CODE = /^-[a-zA-Z]*[ce]$|^--eval$|^-p$/;
+
+/** `git status -s` is named by two words, `npm run build` by three and `ls -l src` by one. */
+export function wordsThatName(words: readonly (string | null)[]): number {
+  const program = programKey(words[0] ?? '');
+  const isRunner = RUNNERS.test(program);
+  let levels = WITH_TWO_LEVELS.has(program) ? 2 : Number(isRunner || WITH_SUBCOMMANDS.has(program));
+  let count = 1;
+  for (; levels > 0 && count < words.length; count++) {
+    const word = words[count] ?? '';
+    if (isRunner && INLINE_CODE.test(word)) return count + 1;
+    const isFlagValue = !isRunner && /^-[Ccfn]$/.test(words[count - 1] ?? '');
+    if (word.startsWith('-') || isFlagValue) continue;
+    if (isRunner || count > 1 || !GROUPS.has(word)) levels--;
+  }
+  return count;
+}
