@@ -1,4 +1,6 @@
 // Faults that lie between values, which the schema cannot see.
+import { FINDINGS } from '../inspect/findings.ts';
+import { SCREEN_FINDINGS } from '../screen/findings.ts';
 import type { SelectorsDocument, WrittenPolicy, WrittenRule } from './schema.ts';
 import { likelyFix } from './spelling.ts';
 
@@ -8,6 +10,8 @@ export interface Remark {
   path: Path;
   message: string;
 }
+
+const FINDING_IDS = [...Object.keys(FINDINGS), ...Object.keys(SCREEN_FINDINGS)];
 
 const EFFECTS_WITH = {
   risk: ['allow'],
@@ -26,6 +30,10 @@ export function* inconsistencies(policy: WrittenPolicy): Generator<Remark> {
     names.add(rule.name);
   }
   for (const [index, exception] of (policy.exceptions ?? []).entries()) {
+    if (!FINDING_IDS.includes(exception.finding)) {
+      const fix = likelyFix(exception.finding, FINDING_IDS) || '`governor check` names the findings of a call.';
+      yield { path: ['exceptions', index, 'finding'], message: `There is no finding "${exception.finding}". ${fix}` };
+    }
     if (!exception.resource && !exception.commands) {
       yield {
         path: ['exceptions', index],

@@ -15,7 +15,7 @@ import { messageOf } from '../errors.ts';
 import { inconsistencies, type Path, type Remark } from './consistency.ts';
 import type { Position, Problem } from './problems.ts';
 import { type PolicyDocument, policySchema, type WrittenPolicy } from './schema.ts';
-import { warningsOn } from './warnings.ts';
+import { exceptionWarnings, ruleWarnings } from './warnings.ts';
 
 const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
   DUPLICATE_KEY: 'This key appears twice. Merge the two, or start a new entry with "- ".',
@@ -94,7 +94,7 @@ function withPositions(
         ...positionOf(['capabilities', 'keys', index]),
       })),
     ],
-    warnings: [...warningsOn(rules)].map(locate),
+    warnings: [...ruleWarnings(rules), ...exceptionWarnings(policy.exceptions ?? [])].map(locate),
   };
 }
 

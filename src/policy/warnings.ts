@@ -1,12 +1,24 @@
 // What is valid but probably not meant.
+import { FINDINGS, type FindingId } from '../inspect/findings.ts';
 import { CommandPattern } from './command-pattern.ts';
 import type { Remark } from './consistency.ts';
 import { wildcard } from './glob.ts';
 import { labelKey, toolKey } from './names.ts';
-import type { RuleDocument } from './schema.ts';
+import type { ExceptionDocument, RuleDocument } from './schema.ts';
 import { likelyFix } from './spelling.ts';
 
-export function* warningsOn(rules: readonly RuleDocument[]): Generator<Remark> {
+export function* exceptionWarnings(exceptions: readonly ExceptionDocument[]): Generator<Remark> {
+  for (const [index, { finding, commands }] of exceptions.entries()) {
+    if (!Object.hasOwn(FINDINGS, finding) || FINDINGS[finding as FindingId].tier !== 'black') continue;
+    const path = ['exceptions', index];
+    if (finding.startsWith('governor.')) yield { path, message: 'Tampering with governor takes no exception.' };
+    else if (!commands || commands.some((line) => line.endsWith(' *'))) {
+      yield { path, message: `${finding} is black, so only a command written out in full lifts it.` };
+    }
+  }
+}
+
+export function* ruleWarnings(rules: readonly RuleDocument[]): Generator<Remark> {
   const marks = [...new Set(rules.flatMap(({ mark }) => mark ?? []))];
   const shapes = rules.map(shapeOf);
   const broad = shapes.filter(({ rule }) => rule.effect === 'allow' && isUnconditional(rule));
