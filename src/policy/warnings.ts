@@ -1,7 +1,9 @@
 // What is valid but probably not meant.
 import { FINDINGS, type FindingId } from '../inspect/findings.ts';
+import { inspect } from '../inspect/index.ts';
 import { CommandPattern } from './command-pattern.ts';
 import type { Remark } from './consistency.ts';
+import { shellCall } from './exceptions.ts';
 import { wildcard } from './glob.ts';
 import { labelKey, toolKey } from './names.ts';
 import type { ExceptionDocument, RuleDocument } from './schema.ts';
@@ -36,12 +38,25 @@ export function* ruleWarnings(rules: readonly RuleDocument[]): Generator<Remark>
         includes(other, shape) &&
         (other.rule.line < rule.line || !isUnconditional(rule) || !includes(shape, other)),
     );
-    if (!broader) continue;
+    if (!broader || (!includes(shape, broader) && namesRisk(rule, broader.rule))) continue;
     const advice = isUnconditional(rule) ? 'Remove one of them.' : 'To narrow it, use a review or block with `unless`.';
-    const spelled = 'except any red call that it spells out';
-    const message = `This allow adds nothing, ${spelled}: line ${broader.rule.line} already allows more. ${advice}`;
+    const message = `This allow adds nothing: line ${broader.rule.line} already allows it. ${advice}`;
     yield { path: ['rules', index], message };
   }
+}
+
+const ANY_PROJECT = { workspace: ['/project'], userHome: '/home/user', governorHome: '/governor', governorFiles: [] };
+
+/** `git push *` adds something beside `git *`, since only it spells a push out. */
+function namesRisk({ resource = [], commands = [], paths = [], hosts = [] }: RuleDocument, broader: RuleDocument) {
+  const exact = (patterns: string[]) => patterns.filter((pattern) => !pattern.includes('*'));
+  const calls = [
+    ...exact(resource).flatMap((tool) => (broader.resource?.includes(tool) ? [] : { tool })),
+    ...commands.map((pattern) => shellCall(pattern.replace(/ \*$/, ''))),
+    ...exact(paths).map((path) => ({ tool: 'read_file', args: { path } })),
+    ...exact(hosts).map((host) => ({ tool: 'fetch', args: { url: `http://${host}` } })),
+  ];
+  return calls.some((call) => inspect(call, ANY_PROJECT).findings.length > 0);
 }
 
 function isUnconditional({ when, match, after, unless, observe }: RuleDocument): boolean {
