@@ -41,7 +41,8 @@ export class CommandPattern {
   constructor(source: string) {
     const words = (source.match(/(?:'[^']*'|"[^"]*"|\S)+/g) ?? []).map((raw): Word => {
       const text = raw === '\\;' ? ';' : raw.replace(QUOTED, (quoted) => quoted.slice(1, -1));
-      return { text, test: raw.replace(/'[^']*'/g, '').includes('*') ? wildcard(text) : undefined };
+      const isWild = raw.replace(QUOTED, (quoted) => (quoted[0] === "'" ? '' : quoted)).includes('*');
+      return { text, test: isWild ? wildcard(text) : undefined };
     });
     const last = words.at(-1);
     this.#isOpen = last?.text === '*' && last.test !== undefined;

@@ -2,10 +2,6 @@ import type { CommandFact, RiskFinding, Surroundings } from '../inspect/facts.ts
 import { CommandPattern, programKey } from './command-pattern.ts';
 import { anyOf, type FactSelector, type Match } from './fact-selector.ts';
 
-export function wrapperOf(command: CommandFact): CommandFact | undefined {
-  return (command as CommandFact & { wrapper?: CommandFact }).wrapper;
-}
-
 export class CommandSelector implements FactSelector<CommandFact> {
   readonly sort = 'commands';
   readonly #all: CommandPattern[];
@@ -43,7 +39,7 @@ export class CommandSelector implements FactSelector<CommandFact> {
 
   /** `npx vitest *` covers the `vitest` that npx runs, since it names it. `npx *` does not. */
   #coversSpelling(command: CommandFact, spelled: readonly number[]): boolean {
-    for (let outer: CommandFact | undefined = command; outer; outer = wrapperOf(outer)) {
+    for (let outer: CommandFact | undefined = command; outer; outer = outer.wrapper) {
       const { words } = outer;
       const offset = words.length - command.words.length;
       const isInner = outer !== command;

@@ -2,7 +2,7 @@ import type { Call } from '../call.ts';
 import type { CommandFact, Inspection, RiskFinding, Surroundings } from '../inspect/facts.ts';
 import { inspect } from '../inspect/index.ts';
 import { operatorIn } from './command-pattern.ts';
-import { CommandSelector, wrapperOf } from './commands.ts';
+import { CommandSelector } from './commands.ts';
 import { needsCover } from './matching.ts';
 import { toolKeysOf } from './names.ts';
 import type { ExceptionDocument } from './schema.ts';
@@ -67,7 +67,7 @@ function isWrittenOut(finding: RiskFinding, actual: Inspection, written: Inspect
     !needsCover(command) || inspection.commands.some((other) => isSameCommand(command, other));
   if (!written.commands.every(isListedIn(actual))) return false;
   // Where the finding comes of several commands together, one more could feed them something else.
-  const standsAlone = finding.command && written.commands.filter((command) => !wrapperOf(command)).length === 1;
+  const standsAlone = finding.command && written.commands.filter(({ wrapper }) => !wrapper).length === 1;
   return standsAlone || actual.commands.every(isListedIn(written));
 }
 

@@ -132,8 +132,8 @@ test('replay follows limits and marks, and says what it cannot tell', async () =
   const { governor, write } = observed([
     ...[60, 60, 40].map((n) => ({ tool: 'refund', args: { n }, principal: 'a' })),
     { tool: 'browse', ...talk('1') },
-    { tool: 'reply', ...talk('2') },
-    { tool: 'reply', ...talk('1') },
+    { tool: 'summarize', ...talk('2') },
+    { tool: 'summarize', ...talk('1') },
     { tool: 'login', args: { password: 'correct-horse-battery' } },
     { tool: 'sign_in', args: { password: 'correct-horse-battery' } },
     { tool: 'admin' },
@@ -143,7 +143,7 @@ test('replay follows limits and marks, and says what it cannot tell', async () =
     'allow',
     'effect: allow, resource: refund, limit: { sum: args.n, max: 100, per: 1h, by: principal }',
     'effect: allow, resource: browse, mark: web',
-    'effect: review, resource: reply, after: web',
+    'effect: review, resource: summarize, after: web',
     'effect: block, resource: login, when: size(args.password) < 12',
     'effect: block, resource: admin, unless: { when: context.isAdmin }',
   );
@@ -151,7 +151,7 @@ test('replay follows limits and marks, and says what it cannot tell', async () =
   const [json, table] = await Promise.all([governor(['policy', 'replay', 'new.yaml', '--json']), governor(['policy', 'replay', 'new.yaml', '--exit-code'])]);
   expect(jsonLines(json.stdout).map(({ tool, now, why }) => [tool, now?.reasonCode ?? why])).toEqual([
     ['refund', 'deny.limit'],
-    ['reply', REVIEWED],
+    ['summarize', REVIEWED],
     ['login', 'its arguments were redacted'],
     ['admin', 'a rule reads `context`, which is not recorded'],
   ]);
