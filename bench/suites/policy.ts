@@ -59,7 +59,10 @@ peer.loadPolicy({
   default_action: 'deny',
   rules: range(1000).map((index) => ({ name: `r${index}`, condition: `tool == 'tool_${index}'`, ruleAction: 'allow' })),
 });
-const peerMicros = await timeCalls((index) => peer.evaluatePolicy('bench', { tool: `tool_${index * 10}` }).allowed, 100);
+const peerMicros = await timeCalls(
+  (index) => peer.evaluatePolicy('bench', { tool: `tool_${index * 10}` }).allowed,
+  100,
+);
 const ours = atThousand.get('tool rules') ?? Number.NaN;
 report('1,000 rules: @microsoft/agent-governance-sdk against governor', peerMicros / ours, 'x', { atLeast: 10 });
 
@@ -68,7 +71,10 @@ mkdirSync(join(folder, 'home'));
 
 function launch(args: string[], home: string): number {
   const start = performance.now();
-  const { status } = spawnSync(process.execPath, args, { cwd: folder, env: { ...process.env, GOVERNOR_HOME: join(folder, home) } });
+  const { status } = spawnSync(process.execPath, args, {
+    cwd: folder,
+    env: { ...process.env, GOVERNOR_HOME: join(folder, home) },
+  });
   assert.equal(status, 0);
   return performance.now() - start;
 }

@@ -36,6 +36,13 @@ export function printExplanation({ verdict, parts, suggestion }: Explanation): v
 }
 
 function rowOf({ sort, text, rules, findings, needsRule }: Part): string[] {
-  const mentions = rules.map(({ effect, rule, note }) => `${effect} ${placeOf(rule)}${note ? ` (${printable(note)})` : ''}`);
-  return [sort, shorten(text, 70), mentions.join(', ') || paint('dim', needsRule ? 'none' : 'needs none'), findings.join(', ')];
+  const mentions = rules.map(
+    ({ effect, rule, note }) => `${effect} ${placeOf(rule)}${note ? ` (${printable(note)})` : ''}`,
+  );
+  return [
+    sort,
+    shorten(text, 70),
+    mentions.join(', ') || paint('dim', needsRule ? 'none' : 'needs none'),
+    findings.join(', '),
+  ];
 }

@@ -52,7 +52,11 @@ async function check(tool: string | undefined, args: string | undefined, flags: 
   const policy = policyToCheck(flags);
   if (tool === undefined) return checkLines(policy, shared, marks);
 
-  const explanation = explain(policy, { ...shared, tool, args: parseJson(args ?? '{}', 'The second argument') }, { marks });
+  const explanation = explain(
+    policy,
+    { ...shared, tool, args: parseJson(args ?? '{}', 'The second argument') },
+    { marks },
+  );
   const { verdict, ...details } = explanation;
   if (flags.json) printJson({ ...verdict, ...details });
   else printExplanation(explanation);
@@ -106,7 +110,8 @@ function parseCall(line: string, shared: Partial<Call>): Call {
   const kind = KINDS.find((each) => each === text('kind'));
   if (kind !== text('kind')) throw new Error(`"kind" must be one of ${KINDS.join(', ')}`);
   // Judged without them, a dangerous call would look harmless.
-  const misnamed = 'args' in value ? undefined : ['arguments', 'input', 'params', 'command'].find((key) => key in value);
+  const misnamed =
+    'args' in value ? undefined : ['arguments', 'input', 'params', 'command'].find((key) => key in value);
   if (misnamed) throw new Error(`its arguments go under "args", not "${misnamed}"`);
   const { tool, args = {}, context = shared.context } = value;
   return { tool, args, kind, server: text('server'), agent: text('agent'), context };

@@ -13,7 +13,9 @@ export function withPolicyOptions(command: Command): Command {
 }
 
 export function hasPolicy(config: Config, { unlessEmpty = false } = {}): boolean {
-  const size = statSync(config.policyFile ?? join(config.launchFolder, DEFAULT_POLICY_FILE), { throwIfNoEntry: false })?.size;
+  const size = statSync(config.policyFile ?? join(config.launchFolder, DEFAULT_POLICY_FILE), {
+    throwIfNoEntry: false,
+  })?.size;
   return size === undefined ? config.policyFile !== undefined : size > 0 || !unlessEmpty;
 }
 

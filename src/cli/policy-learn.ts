@@ -43,7 +43,9 @@ async function learn(flags: HistoryFlags): Promise<void> {
     learner.add(callOf(record), record);
   }
   if (agents.size > 1) {
-    throw new UserError(`The audit holds calls of several agents. Choose one with --agent-id: ${[...agents].join(', ')}.`);
+    throw new UserError(
+      `The audit holds calls of several agents. Choose one with --agent-id: ${[...agents].join(', ')}.`,
+    );
   }
 
   const head = { apiVersion: 'governor/v1', agent: [...agents][0], default: 'block', ...settingsOf(current) };
@@ -54,12 +56,17 @@ async function learn(flags: HistoryFlags): Promise<void> {
   notes.forEach(notice);
   if (flags.json) return printJson({ ...head, rules: rules.map(({ rule }) => rule) });
 
-  print(`# Learnt from ${counted(calls, 'recorded call')}. Read it first: it allows what the agent did, wanted or not.`);
+  print(
+    `# Learnt from ${counted(calls, 'recorded call')}. Read it first: it allows what the agent did, wanted or not.`,
+  );
   for (const note of notes) print(`# ${note}`);
   for (const [key, value] of Object.entries(head)) if (value !== undefined) print(`${key}: ${yamlValue(value)}`);
   print(rules.length === 0 ? 'rules: []' : '\nrules:');
   const entries = rules.map(({ calls, rule }) => {
-    const comment = rule.effect === 'block' ? 'Hosts that were never seen' : counted(calls, rule.effect === 'review' ? 'red call' : 'call');
+    const comment =
+      rule.effect === 'block'
+        ? 'Hosts that were never seen'
+        : counted(calls, rule.effect === 'review' ? 'red call' : 'call');
     return [`  # ${comment}`, ...yamlEntry(rule)].join('\n');
   });
   if (entries.length > 0) print(entries.join('\n\n'));

@@ -44,11 +44,24 @@ async function replay(file: string | undefined, flags: HistoryFlags & { exitCode
 function pastCallOf(record: DecisionRecord): PastCall {
   const { agentId, principal, conversationId } = record;
   const altered = (record.cut && 'cut') ?? (record.redacted && 'redacted');
-  return { call: callOf(record), verdict: record, timeMs: Date.parse(record.time), agentId, principal, conversationId, altered };
+  return {
+    call: callOf(record),
+    verdict: record,
+    timeMs: Date.parse(record.time),
+    agentId,
+    principal,
+    conversationId,
+    altered,
+  };
 }
 
 function rowOf({ receiptId, tool, args }: DecisionRecord, outcome: Exclude<Outcome, { status: 'skipped' }>): string[] {
-  const call = [printable(receiptId), shorten(tool, 40), shorten(JSON.stringify(args ?? {}), 50), paintLevel(outcome.was)];
+  const call = [
+    printable(receiptId),
+    shorten(tool, 40),
+    shorten(JSON.stringify(args ?? {}), 50),
+    paintLevel(outcome.was),
+  ];
   if (outcome.status === 'unknown') return [...call, '?', outcome.why];
   const { decision, reason, rule } = outcome.now;
   return [...call, paintLevel(decision), shorten(reason, 80) + (rule ? ` (${placeOf(rule)})` : '')];

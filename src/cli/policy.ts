@@ -31,14 +31,23 @@ function validate(file: string | undefined, flags: PolicyFlags): void {
     const policy = readPolicy(readConfig({ policy: file ?? flags.policy }));
     const { rules, warnings } = policy.source.document;
     if (flags.json) {
-      return printJson({ ok: true, file: policy.file, digest: policy.digest, rules: rules.length, errors: [], warnings });
+      return printJson({
+        ok: true,
+        file: policy.file,
+        digest: policy.digest,
+        rules: rules.length,
+        errors: [],
+        warnings,
+      });
     }
     const shown = shortPath(policy.file);
     for (const warning of warnings) {
       print(printable(formatProblem(shown, { ...warning, message: `warning: ${warning.message}` })));
     }
     const summary = `${counted(rules.length, 'rule')}, default ${policy.defaultEffect}`;
-    print(`${shown} is ${paint('green', 'valid')}: ${summary}${warnings.length ? `, ${counted(warnings.length, 'warning')}` : ''}.`);
+    print(
+      `${shown} is ${paint('green', 'valid')}: ${summary}${warnings.length ? `, ${counted(warnings.length, 'warning')}` : ''}.`,
+    );
   } catch (error) {
     if (!(error instanceof PolicyError)) throw error;
     if (flags.json) printJson({ ok: false, file: error.file, errors: error.problems, warnings: [] });
@@ -66,7 +75,9 @@ function test(file: string | undefined, flags: PolicyFlags): void {
       continue;
     }
     const title = shorten(name ?? `${call.tool} ${JSON.stringify(call.args ?? {})}`, 100);
-    print(`${ok ? paint('green', 'pass') : paint('red', 'FAIL')}  ${placeOf({ file: policy.file ?? '', line })}  ${title}`);
+    print(
+      `${ok ? paint('green', 'pass') : paint('red', 'FAIL')}  ${placeOf({ file: policy.file ?? '', line })}  ${title}`,
+    );
     if (ok) continue;
     print(printable(`      expected ${wanted.filter(Boolean).join(', ')}; got ${got.join(', ')}`));
     print(`      ${printable(verdict.reason)}${verdict.rule ? ` (${placeOf(verdict.rule)})` : ''}`);

@@ -79,7 +79,10 @@ function describe(fact: Fact): Pick<Part, 'sort' | 'text'> {
   if ('words' in fact) return { sort: 'command', text: fact.text };
   const unresolved = `${fact.text} (cannot be resolved)`;
   if ('host' in fact) return { sort: 'host', text: fact.host ?? unresolved };
-  return { sort: fact.access, text: fact.path === null ? unresolved : fact.path + (fact.realPath ? ` -> ${fact.realPath}` : '') };
+  return {
+    sort: fact.access,
+    text: fact.path === null ? unresolved : fact.path + (fact.realPath ? ` -> ${fact.realPath}` : ''),
+  };
 }
 
 function mention({ effect, ref, observe }: Rule, remark?: string): Part['rules'][number] {
@@ -87,7 +90,8 @@ function mention({ effect, ref, observe }: Rule, remark?: string): Part['rules']
   return { effect, rule: ref, ...(note && { note }) };
 }
 
-const strictestFirst = ({ restrictions }: Matches) => restrictions.toSorted((a, b) => a.rule.effect.localeCompare(b.rule.effect));
+const strictestFirst = ({ restrictions }: Matches) =>
+  restrictions.toSorted((a, b) => a.rule.effect.localeCompare(b.rule.effect));
 
 function rulesOnTool(matches: Matches): Part['rules'] {
   return [

@@ -81,7 +81,10 @@ export class Learner {
     for (const { access } of inspection.paths) habits.accesses.add(access);
     const paths = inspection.paths.flatMap((fact) => (fact.realPath ? [fact, { ...fact, path: fact.realPath }] : fact));
     habits.hosts = extended(habits.hosts, hosts);
-    habits.paths = extended(habits.paths, paths.map((fact) => areaOf(fact, place)));
+    habits.paths = extended(
+      habits.paths,
+      paths.map((fact) => areaOf(fact, place)),
+    );
   }
 
   #noteCommands(habits: Habits, call: Call, { commands, findings }: Inspection, isRed: boolean): void {
@@ -158,7 +161,13 @@ function ordinaryRules({ selectors, isShell, ordinary, red }: Tool): LearntRule[
   const rules: (WrittenRule | undefined)[] = [
     commands && { ...allow, commands },
     ordinary.polls ? { ...allow, when: 'args.chars == ""' } : undefined,
-    hosts && { effect: 'block', ...selectors, hosts: ['*'], unless: { hosts }, reason: 'This host is not on the list.' },
+    hosts && {
+      effect: 'block',
+      ...selectors,
+      hosts: ['*'],
+      unless: { hosts },
+      reason: 'This host is not on the list.',
+    },
   ];
   return rules.flatMap((rule) => (rule ? { calls, rule } : []));
 }

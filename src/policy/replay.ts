@@ -32,7 +32,9 @@ function needsOf(rule: RuleDocument) {
   const both = [rule, rule.unless ?? {}];
   const cel = [rule.when, rule.unless?.when, rule.limit?.sum, rule.limit?.by].join(' ');
   return {
-    args: /\b(?:args|tier)\b/.test(cel) || both.some(({ match, commands, paths, hosts }) => match ?? commands ?? paths ?? hosts),
+    args:
+      /\b(?:args|tier)\b/.test(cel) ||
+      both.some(({ match, commands, paths, hosts }) => match ?? commands ?? paths ?? hosts),
     principal: /\bprincipal\b/.test(cel),
     conversation: both.some(({ after }) => after),
   };
@@ -80,7 +82,8 @@ export class Replay {
     const assessment = assess(this.#policy, { ...call, context: this.#context }, options);
     const now = this.#withinLimits(assessment, past);
     // A call that would now wait for a person is taken to end as it did then.
-    if (now.decision === 'permit' || (now.decision === 'defer' && verdict.decision === 'permit')) this.#run(assessment, past);
+    if (now.decision === 'permit' || (now.decision === 'defer' && verdict.decision === 'permit'))
+      this.#run(assessment, past);
 
     const why = this.#whyUnknown(assessment, past);
     return why ? { status: 'unknown', was, why } : { status: now.decision === was ? 'same' : 'changed', was, now };
@@ -99,14 +102,16 @@ export class Replay {
       if (lostRisk || needs('args')) return `its arguments were ${past.altered}`;
     }
     if (this.#readContext) return 'a rule reads `context`, which is not recorded';
-    if (past.principal === undefined && this.#policy.principal && needs('principal')) return 'no principal was recorded';
+    if (past.principal === undefined && this.#policy.principal && needs('principal'))
+      return 'no principal was recorded';
     if (past.conversationId === undefined && needs('conversation')) return 'no conversation was recorded';
     return undefined;
   }
 
   #withinLimits({ verdict, spends }: Assessment, past: PastCall): Verdict {
     if (verdict.decision === 'deny') return verdict;
-    const fits = (spend: Spend) => spend.amount >= 0 && this.#windowOf(spend, past).total + spend.amount <= spend.max + 1e-9;
+    const fits = (spend: Spend) =>
+      spend.amount >= 0 && this.#windowOf(spend, past).total + spend.amount <= spend.max + 1e-9;
     const over = spends.find((spend) => !spend.observe && !fits(spend));
     if (!over) return verdict;
     const reason = `The limit of the rule "${over.rule.name}" would be passed.`;
@@ -127,10 +132,15 @@ export class Replay {
     const name = JSON.stringify([agentId, key]);
     const window = this.#windows.get(name) ?? { entries: [], first: 0, total: 0 };
     this.#windows.set(name, window);
-    for (let old = window.entries[window.first]; old && old.timeMs <= timeMs - windowMs; old = window.entries[++window.first]) {
+    for (
+      let old = window.entries[window.first];
+      old && old.timeMs <= timeMs - windowMs;
+      old = window.entries[++window.first]
+    ) {
       window.total -= old.amount;
     }
-    if (window.first > window.entries.length / 2) Object.assign(window, { entries: window.entries.slice(window.first), first: 0 });
+    if (window.first > window.entries.length / 2)
+      Object.assign(window, { entries: window.entries.slice(window.first), first: 0 });
     return window;
   }
 }

@@ -27,7 +27,8 @@ export function pathPattern(path: string, { workspace: [root], userHome }: Surro
       .replaceAll(sep, '/')
       .replace(/[*?[\]{}]/g, '\\$&')
       .replace(/\\(?![*?[\]{}])|,(?=\s)|[“”„‘’\u00a0\u200b\u2060\ufeff]/g, '?');
-  if (root !== undefined && isInside(path, root)) return plain(relative(root, path)).replace(/^(?=[!~$\s])/, './') || '.';
+  if (root !== undefined && isInside(path, root))
+    return plain(relative(root, path)).replace(/^(?=[!~$\s])/, './') || '.';
   return isInside(path, userHome) ? `~/${plain(relative(userHome, path))}` : plain(path);
 }
 
@@ -44,7 +45,8 @@ export function yamlValue(value: unknown): string {
     const entries = Object.entries(value).filter(([, each]) => each !== undefined);
     return `{ ${entries.map(([key, each]) => `${yamlValue(key)}: ${yamlValue(each)}`).join(', ')} }`;
   }
-  if (typeof value === 'string' && /^[a-zA-Z_](?:[\w ./*=-]*[\w./*=-])?$/.test(value) && !NOT_TEXT.test(value)) return value;
+  if (typeof value === 'string' && /^[a-zA-Z_](?:[\w ./*=-]*[\w./*=-])?$/.test(value) && !NOT_TEXT.test(value))
+    return value;
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(/[^ -~]/g, escape);
 }

@@ -28,14 +28,26 @@ describe('check', () => {
     const { governor } = project({ 'security.yaml': 'default: allow' });
     const { stdout } = await governor(['check', '--json', 'run_command', '{"command":"mkfs.ext4 /dev/sdb"}']);
     const suggestion = { exceptions: [{ finding: 'device.wipe', commands: ['mkfs.ext4 /dev/sdb'] }] };
-    expect(JSON.parse(stdout)).toMatchObject({ decision: 'deny', reasonCode: 'deny.risk', tier: 'black', rule: null, suggestion });
+    expect(JSON.parse(stdout)).toMatchObject({
+      decision: 'deny',
+      reasonCode: 'deny.risk',
+      tier: 'black',
+      rule: null,
+      suggestion,
+    });
   });
 
   test('--stdin answers every line, bad ones too', async () => {
     const { governor } = project({ 'security.yaml': EXAMPLE });
-    const input = '\ufeff{"tool":"search_docs"}\r\n\r\nnonsense\n{"tool":"read_a","arguments":{}}\n{"tool":"refund","args":{"currency":"EUR"}}';
+    const input =
+      '\ufeff{"tool":"search_docs"}\r\n\r\nnonsense\n{"tool":"read_a","arguments":{}}\n{"tool":"refund","args":{"currency":"EUR"}}';
     const { status, stdout, stderr } = await governor(['check', '--stdin'], { input });
-    expect(jsonLines(stdout).map(({ reasonCode }) => reasonCode)).toEqual([ALLOWED, 'deny.error', 'deny.error', REVIEWED]);
+    expect(jsonLines(stdout).map(({ reasonCode }) => reasonCode)).toEqual([
+      ALLOWED,
+      'deny.error',
+      'deny.error',
+      REVIEWED,
+    ]);
     expect([status, stderr]).toEqual([2, expect.stringContaining('line 3')]);
   });
 });
@@ -43,7 +55,10 @@ describe('check', () => {
 describe('validate and test', () => {
   test('the example passes its own tests, and the JSON Schema agrees with the parser', async () => {
     const { governor } = project({ 'security.yaml': EXAMPLE });
-    const [valid, tested] = await Promise.all([governor(['policy', 'validate', '--json']), governor(['policy', 'test'])]);
+    const [valid, tested] = await Promise.all([
+      governor(['policy', 'validate', '--json']),
+      governor(['policy', 'test']),
+    ]);
     expect(JSON.parse(valid.stdout)).toMatchObject({ ok: true, warnings: [] });
     expect(tested).toMatchObject({ status: 0, stdout: expect.stringContaining('10 of 10 tests passed') });
 
@@ -60,8 +75,14 @@ describe('validate and test', () => {
 
   test('faults and failed tests exit 1 with their lines', async () => {
     const { governor } = project({ 'bad.yaml': 'rule: []', 'security.yaml': 'tests:\n  - { tool: a, expect: allow }' });
-    const [invalid, failed] = await Promise.all([governor(['policy', 'validate', 'bad.yaml']), governor(['policy', 'test'])]);
-    expect(invalid).toMatchObject({ status: 1, stderr: 'governor: bad.yaml:1:1: Unknown key "rule". Did you mean "rules"?\n' });
+    const [invalid, failed] = await Promise.all([
+      governor(['policy', 'validate', 'bad.yaml']),
+      governor(['policy', 'test']),
+    ]);
+    expect(invalid).toMatchObject({
+      status: 1,
+      stderr: 'governor: bad.yaml:1:1: Unknown key "rule". Did you mean "rules"?\n',
+    });
     expect(failed).toMatchObject({ status: 1, stdout: expect.stringContaining('FAIL  security.yaml:2') });
   });
 });
@@ -110,7 +131,10 @@ describe('learn', () => {
     });
     expectAll(learnt.code, { search_docs: ALLOWED, delete_user: REVIEWED, refund: BLOCKED, other: BLOCKED });
     expectAll((path) => learnt.code('read_file', { path }), { 'app/[id]/b.ts': ALLOWED, 'app/i/b.ts': BLOCKED });
-    expectAll((url) => learnt.code('fetch', { url }, { server: 'web' }), { 'https://example.com/b': ALLOWED, 'https://example.org': BLOCKED });
+    expectAll((url) => learnt.code('fetch', { url }, { server: 'web' }), {
+      'https://example.com/b': ALLOWED,
+      'https://example.org': BLOCKED,
+    });
 
     write('security.yaml', stdout);
     const changes = jsonLines((await governor(['policy', 'replay', '--json'])).stdout);
@@ -148,7 +172,10 @@ test('replay follows limits and marks, and says what it cannot tell', async () =
     'effect: block, resource: admin, unless: { when: context.isAdmin }',
   );
   write('new.yaml', `principal: context.id\n${text}`);
-  const [json, table] = await Promise.all([governor(['policy', 'replay', 'new.yaml', '--json']), governor(['policy', 'replay', 'new.yaml', '--exit-code'])]);
+  const [json, table] = await Promise.all([
+    governor(['policy', 'replay', 'new.yaml', '--json']),
+    governor(['policy', 'replay', 'new.yaml', '--exit-code']),
+  ]);
   expect(jsonLines(json.stdout).map(({ tool, now, why }) => [tool, now?.reasonCode ?? why])).toEqual([
     ['refund', 'deny.limit'],
     ['summarize', REVIEWED],

@@ -10,7 +10,11 @@ import { ALLOWED, BLOCKED, expectAll, policyOf, REVIEWED, rules, UNTOUCHED } fro
 describe('commands', () => {
   test('every command must be covered, by any of the allows', () => {
     const { shell, code } = policyOf(
-      rules('block', 'effect: allow, commands: [pwd, "cat src/*", npx vitest *, git rm *]', 'effect: allow, commands: wc *'),
+      rules(
+        'block',
+        'effect: allow, commands: [pwd, "cat src/*", npx vitest *, git rm *]',
+        'effect: allow, commands: wc *',
+      ),
     );
     expectAll(shell, {
       'pwd | wc -c': ALLOWED,
@@ -31,7 +35,9 @@ describe('commands', () => {
   });
 
   test('a block is not escaped by spelling, and doubt goes to review', () => {
-    const { shell } = policyOf(rules('allow', 'effect: block, commands: [git commit *, rm -rf *, npm install, make --always-make *]'));
+    const { shell } = policyOf(
+      rules('allow', 'effect: block, commands: [git commit *, rm -rf *, npm install, make --always-make *]'),
+    );
     expectAll(shell, {
       'ls; /usr/bin/git commit': BLOCKED,
       'git -C sub --no-pager commit -m x': BLOCKED,
@@ -61,7 +67,12 @@ describe('commands', () => {
     const { shell } = policyOf(
       rules('block', 'effect: allow, commands: cat *, paths: src/**', 'effect: allow, commands: rm *, paths: tmp/**'),
     );
-    expectAll(shell, { 'cat src/a': ALLOWED, 'rm tmp/a': ALLOWED, 'rm src/a': BLOCKED, 'cat tmp/a; rm src/a': BLOCKED });
+    expectAll(shell, {
+      'cat src/a': ALLOWED,
+      'rm tmp/a': ALLOWED,
+      'rm src/a': BLOCKED,
+      'cat tmp/a; rm src/a': BLOCKED,
+    });
   });
 });
 
@@ -103,7 +114,10 @@ describe('paths', () => {
   });
 
   test('an allow needs every path, stays in the workspace and never allows a command', () => {
-    const { code, shell, dir } = policyOf(rules('block', 'effect: allow, paths: [src/**, "**/*.md"]'), { 'src/a': '', b: '' });
+    const { code, shell, dir } = policyOf(rules('block', 'effect: allow, paths: [src/**, "**/*.md"]'), {
+      'src/a': '',
+      b: '',
+    });
     symlinkSync(join(dir, 'b'), join(dir, 'src/link'));
     expectAll((path) => code('read_file', { path }), {
       'src/.a/b': ALLOWED,
@@ -113,21 +127,36 @@ describe('paths', () => {
       'src2/a': BLOCKED,
       '/opt/a.md': BLOCKED,
     });
-    expect([code('move_file', { source: 'src/a', destination: 'c' }), code('t'), shell('cat src/a')]).toEqual([BLOCKED, BLOCKED, BLOCKED]);
+    expect([code('move_file', { source: 'src/a', destination: 'c' }), code('t'), shell('cat src/a')]).toEqual([
+      BLOCKED,
+      BLOCKED,
+      BLOCKED,
+    ]);
   });
 
   test("the workspace is the policy's, else the sandbox's root, else the launch folder", () => {
     const text = rules('block', 'effect: allow, paths: "**"');
     const read = (policy, path) => policy.code('read_file', { path }, { sandboxRoot: '/sandbox' });
     const named = policyOf(`workspace: [app, /data]\n${text}`);
-    expectAll((path) => read(named, path), { [`${named.dir}/app/a`]: ALLOWED, '/data/a': ALLOWED, '/sandbox/a': BLOCKED, '../a': BLOCKED });
+    expectAll((path) => read(named, path), {
+      [`${named.dir}/app/a`]: ALLOWED,
+      '/data/a': ALLOWED,
+      '/sandbox/a': BLOCKED,
+      '../a': BLOCKED,
+    });
     const unnamed = policyOf(text);
     expect([read(unnamed, '/sandbox/a'), read(unnamed, `${unnamed.dir}/a`)]).toEqual([ALLOWED, BLOCKED]);
   });
 });
 
 test('hosts compare as addresses do', () => {
-  const { code } = policyOf(rules('review', 'effect: allow, hosts: ["*.Example.com", bücher.example, "93.*"]', 'effect: block, hosts: bad.example.com'));
+  const { code } = policyOf(
+    rules(
+      'review',
+      'effect: allow, hosts: ["*.Example.com", bücher.example, "93.*"]',
+      'effect: block, hosts: bad.example.com',
+    ),
+  );
   expectAll((url) => code('fetch', { url }), {
     'https://a.b.example.com:8443/x': ALLOWED,
     'https://BÜCHER.example/': ALLOWED,
@@ -148,11 +177,21 @@ describe('properties', () => {
     when: fc.constantFrom(undefined, undefined, undefined, 'args.n > 1'),
   };
   const ruleWith = (...effects) =>
-    fc.record({ effect: fc.constantFrom(...effects), ...selectors, unless: fc.option(fc.record(selectors), { nil: undefined, freq: 2 }) });
-  const line = fc.array(fc.constantFrom('git push', 'git log', 'cat src/a', 'rm a.md', 'rm $X', 'ls'), { minLength: 1, maxLength: 3 });
+    fc.record({
+      effect: fc.constantFrom(...effects),
+      ...selectors,
+      unless: fc.option(fc.record(selectors), { nil: undefined, freq: 2 }),
+    });
+  const line = fc.array(fc.constantFrom('git push', 'git log', 'cat src/a', 'rm a.md', 'rm $X', 'ls'), {
+    minLength: 1,
+    maxLength: 3,
+  });
   const call = fc.oneof(
     line.map((commands) => ({ tool: 'run_command', args: { command: commands.join('; ') } })),
-    fc.record({ tool: fc.constant('read_file'), args: fc.record({ path: fc.constantFrom('src/a', 'b.md'), n: fc.nat(3) }) }),
+    fc.record({
+      tool: fc.constant('read_file'),
+      args: fc.record({ path: fc.constantFrom('src/a', 'b.md'), n: fc.nat(3) }),
+    }),
   );
   const fallback = fc.constantFrom('allow', 'review', 'block');
   const decide = (effect, list, call) => {
@@ -163,7 +202,9 @@ describe('properties', () => {
   const anyRules = fc.array(ruleWith('allow', 'allow', 'review', 'block'), { maxLength: 6 });
 
   test('rule order never changes a verdict', () => {
-    const shuffled = anyRules.chain((list) => fc.tuple(fc.constant(list), fc.shuffledSubarray(list, { minLength: list.length })));
+    const shuffled = anyRules.chain((list) =>
+      fc.tuple(fc.constant(list), fc.shuffledSubarray(list, { minLength: list.length })),
+    );
     const property = fc.property(fallback, shuffled, call, (effect, [one, other], call) => {
       const { reasonCode, tier } = decide(effect, one, call);
       expect(reasonCode).not.toBe('deny.error');
@@ -183,7 +224,9 @@ describe('properties', () => {
   test('a glob agrees with a regular expression, and does not backtrack', () => {
     const of = (letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 8 });
     const property = fc.property(of('ab*?'), of('ab\n'), (pattern, text) => {
-      expect(glob(pattern)(text)).toBe(new RegExp(`^${pattern.replaceAll('?', '.').replaceAll('*', '.*')}$`, 's').test(text));
+      expect(glob(pattern)(text)).toBe(
+        new RegExp(`^${pattern.replaceAll('?', '.').replaceAll('*', '.*')}$`, 's').test(text),
+      );
     });
     fc.assert(property, { seed: 3, numRuns: 3000 });
     expect(glob('*a*a*a*a*a*a*a*b')('a'.repeat(1e6))).toBe(false);

@@ -53,7 +53,8 @@ test.each([
 });
 
 test('a policy loads as people save it', () => {
-  const text = 'apiVersion: raxit.security/v1\nagent: a\ndefault: BLOCK\nrules:\n- &base {effect: Allow, resource: a}\n- <<: *base\n  resource: b\n';
+  const text =
+    'apiVersion: raxit.security/v1\nagent: a\ndefault: BLOCK\nrules:\n- &base {effect: Allow, resource: a}\n- <<: *base\n  resource: b\n';
   for (const saved of [text, `\ufeff${text}`, text.replaceAll('\n', '  \r\n'), `---\n${text}...\n`]) {
     expect(policyOf(saved).code('b')).toBe(ALLOWED);
   }
@@ -64,7 +65,11 @@ test('a policy loads as people save it', () => {
 });
 
 test('a damaged policy gives problems with positions, and never throws', () => {
-  const damage = fc.tuple(fc.nat(EXAMPLE.length), fc.nat(12), fc.string({ unit: fc.constantFrom(...':-[]{}*&!"\n ,a1'), maxLength: 3 }));
+  const damage = fc.tuple(
+    fc.nat(EXAMPLE.length),
+    fc.nat(12),
+    fc.string({ unit: fc.constantFrom(...':-[]{}*&!"\n ,a1'), maxLength: 3 }),
+  );
   const property = fc.property(damage, ([at, length, text]) => {
     const result = parsePolicy(EXAMPLE.slice(0, at) + text + EXAMPLE.slice(at + length));
     for (const { line, column, message } of result.problems ?? []) {
@@ -76,11 +81,14 @@ test('a damaged policy gives problems with positions, and never throws', () => {
 });
 
 test('warnings name an allow that a broader one makes pointless, and a mark that nothing sets', () => {
-  const warned = (...entries: string[]) => policyOf(rules('block', ...entries)).policy.source.document.warnings.map(({ line }) => line);
+  const warned = (...entries: string[]) =>
+    policyOf(rules('block', ...entries)).policy.source.document.warnings.map(({ line }) => line);
   expect(warned('effect: allow, resource: read_file, paths: src/**', 'effect: allow, resource: read_*')).toEqual([3]);
   expect(warned('effect: allow, commands: git *', 'effect: allow, commands: git log *')).toEqual([4]);
   expect(warned('effect: allow, resource: a', 'effect: allow, resource: A')).toEqual([4]);
-  expect(warned('effect: allow, resource: a, when: args.ok', 'effect: allow, resource: a, limit: { calls: 1, per: 1s }')).toEqual([3]);
+  expect(
+    warned('effect: allow, resource: a, when: args.ok', 'effect: allow, resource: a, limit: { calls: 1, per: 1s }'),
+  ).toEqual([3]);
   expect(warned('effect: allow, resource: "*", when: args.ok', 'effect: allow, resource: a')).toEqual([]);
   expect(warned('effect: allow, commands: git *', 'effect: allow, commands: git push *')).toEqual([]);
   expect(warned('effect: allow, resource: delete_*', 'effect: allow, resource: delete_draft')).toEqual([]);

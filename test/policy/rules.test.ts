@@ -7,9 +7,20 @@ import { ALLOWED, BLACK, BLOCKED, expectAll, policyOf, RED, REVIEWED, rules, UNT
 describe('names and order', () => {
   test('the strictest rule wins, and names compare as the SDK spells them', () => {
     const { code, verdict, file } = policyOf(
-      rules('block', 'effect: PERMIT, resource: [get_*, notify.*]', 'effect: Defer, resource: notify.send', 'effect: deny, resource: "*_key"'),
+      rules(
+        'block',
+        'effect: PERMIT, resource: [get_*, notify.*]',
+        'effect: Defer, resource: notify.send',
+        'effect: deny, resource: "*_key"',
+      ),
     );
-    expectAll(code, { get_user: ALLOWED, 'GET-user': ALLOWED, notify_send: REVIEWED, get_key: BLOCKED, forget_user: BLOCKED });
+    expectAll(code, {
+      get_user: ALLOWED,
+      'GET-user': ALLOWED,
+      notify_send: REVIEWED,
+      get_key: BLOCKED,
+      forget_user: BLOCKED,
+    });
     expect(verdict('Notify.Send').rule).toEqual({ name: 'review notify.send', file, line: 4 });
     expect(code('crm.lookup', {}, { aliases: ['get_lookup'] })).toBe(ALLOWED);
   });
@@ -25,7 +36,12 @@ describe('names and order', () => {
 
   test("a server's own name can only count against it", () => {
     const { code } = policyOf(
-      rules('review', 'effect: allow, server: notes', 'effect: block, server: evil', 'effect: block, resource: b, unless: { server: notes }'),
+      rules(
+        'review',
+        'effect: allow, server: notes',
+        'effect: block, server: evil',
+        'effect: block, resource: b, unless: { server: notes }',
+      ),
     );
     expect(code('a', {}, { server: 'Notes' })).toBe(ALLOWED);
     expect(code('a', {}, { reportedServer: 'notes' })).toBe(REVIEWED);
@@ -52,7 +68,9 @@ describe('names and order', () => {
   });
 
   test('idle rules are those that fit no tool', () => {
-    const { policy } = policyOf(rules('block', 'effect: allow, resource: a.*', 'effect: block, resource: typo', 'effect: review'));
+    const { policy } = policyOf(
+      rules('block', 'effect: allow, resource: a.*', 'effect: block, resource: typo', 'effect: review'),
+    );
     expect(idleRules(policy, ['a_b']).map(({ line }) => line)).toEqual([4]);
   });
 });
@@ -97,7 +115,9 @@ describe('conditions', () => {
   });
 
   test('match needs every item of a list to allow, and one to block', () => {
-    const { code } = policyOf(rules('review', 'effect: allow, match: { mail.to: "*@a.com" }', 'effect: block, match: { mail.to: "ceo@*" }'));
+    const { code } = policyOf(
+      rules('review', 'effect: allow, match: { mail.to: "*@a.com" }', 'effect: block, match: { mail.to: "ceo@*" }'),
+    );
     expectAll((to) => code('t', { mail: { to: to.split(' ') } }), {
       'x@a.com Y@A.com': ALLOWED,
       'x@a.com y@b.com': REVIEWED,
@@ -114,13 +134,16 @@ describe('conditions', () => {
     };
     expect(evaluate(policy, { tool: 'run_command', args: hostile }).reasonCode).toBe('deny.error');
     expect(evaluate(policy, undefined).reasonCode).toBe('deny.error');
-    expect(evaluate(policy, { tool: 'run_command', args: { command: 'a'.repeat(40e6) } }).reasonCode).toBe('deny.too_large');
+    expect(evaluate(policy, { tool: 'run_command', args: { command: 'a'.repeat(40e6) } }).reasonCode).toBe(
+      'deny.too_large',
+    );
   });
 });
 
 describe('what the gate acts on', () => {
   test('spends are keyed by rule and group, whatever else is edited', () => {
-    const limit = (max) => `effect: allow, resource: refund, limit: { sum: args.n, max: ${max}, per: 24h, by: principal }`;
+    const limit = (max) =>
+      `effect: allow, resource: refund, limit: { sum: args.n, max: ${max}, per: 24h, by: principal }`;
     const spend = (entries, args, context) =>
       policyOf(`principal: context.id\n${rules('block', ...entries)}`).assessed('refund', args, { context }).spends[0];
     const first = spend([limit(10)], { n: 4 }, { id: 'a' });
@@ -133,9 +156,16 @@ describe('what the gate acts on', () => {
 
   test('chaining a command escapes neither a limit nor a mark', () => {
     const { assessed, code } = policyOf(
-      rules('allow', 'effect: allow, commands: curl *, mark: web, limit: { calls: 1, per: 1m }', 'effect: review, resource: t, after: web'),
+      rules(
+        'allow',
+        'effect: allow, commands: curl *, mark: web, limit: { calls: 1, per: 1m }',
+        'effect: review, resource: t, after: web',
+      ),
     );
-    expect(assessed('run_command', { command: 'curl https://example.com; ls' })).toMatchObject({ marks: ['web'], spends: [{ amount: 1 }] });
+    expect(assessed('run_command', { command: 'curl https://example.com; ls' })).toMatchObject({
+      marks: ['web'],
+      spends: [{ amount: 1 }],
+    });
     expect([code('t'), code('t', {}, { marks: ['web'] })]).toEqual([UNTOUCHED, REVIEWED]);
   });
 
@@ -160,7 +190,10 @@ describe('what the gate acts on', () => {
         'effect: allow, resource: c, observe: true, limit: { calls: 1, per: 1h }',
       ),
     );
-    expect(verdict('a')).toMatchObject({ reasonCode: 'permit.observed', observed: { reasonCode: BLOCKED, rule: { line: 4 } } });
+    expect(verdict('a')).toMatchObject({
+      reasonCode: 'permit.observed',
+      observed: { reasonCode: BLOCKED, rule: { line: 4 } },
+    });
     expect(verdict('b')).toMatchObject({ reasonCode: BLOCKED, observed: { decision: 'permit' } });
     expect(assessed('c')).toMatchObject({ verdict: { reasonCode: ALLOWED }, spends: [{ observe: true }] });
   });
@@ -168,14 +201,22 @@ describe('what the gate acts on', () => {
   test('allowsHost asks only the allows that apply', () => {
     const { policy } = policyOf(rules('allow', 'effect: allow, resource: post, hosts: "*.example.com"'));
     const allows = (tool, host) => allowsHost(policy, { tool, args: {} }, host);
-    expect([allows('post', 'a.example.com'), allows('post', 'example.org'), allows('get', 'a.example.com')]).toEqual([true, false, false]);
+    expect([allows('post', 'a.example.com'), allows('post', 'example.org'), allows('get', 'a.example.com')]).toEqual([
+      true,
+      false,
+      false,
+    ]);
   });
 });
 
 describe('risk', () => {
   test('an allow covers red only where it says so, and only its own part', () => {
     const { shell } = policyOf(
-      rules('block', 'effect: allow, commands: [git push *, git reset *, rm *]', 'effect: allow, commands: git clean *, risk: red'),
+      rules(
+        'block',
+        'effect: allow, commands: [git push *, git reset *, rm *]',
+        'effect: allow, commands: git clean *, risk: red',
+      ),
     );
     expectAll(shell, {
       'git push origin main': ALLOWED,
@@ -188,13 +229,17 @@ describe('risk', () => {
     });
     expect(policyOf(rules('block', 'effect: allow, commands: git *')).shell('git push')).toBe(RED);
     expect(policyOf(rules('allow', 'effect: allow, commands: git push *')).shell('make && git push')).toBe(UNTOUCHED);
-    expect(policyOf(rules('block', 'effect: allow, commands: git push --force *')).shell('git push --force origin')).toBe(ALLOWED);
+    expect(
+      policyOf(rules('block', 'effect: allow, commands: git push --force *')).shell('git push --force origin'),
+    ).toBe(ALLOWED);
   });
 
   test('a path or host is spelled out only by its own name', () => {
-    const read = (paths) => policyOf(rules('block', `effect: allow, paths: "${paths}"`)).code('read_file', { path: '~/.aws/credentials' });
+    const read = (paths) =>
+      policyOf(rules('block', `effect: allow, paths: "${paths}"`)).code('read_file', { path: '~/.aws/credentials' });
     expectAll(read, { '~/.aws/credentials': ALLOWED, '~/**': RED, '~': RED });
-    const fetch = (hosts) => policyOf(rules('block', `effect: allow, hosts: "${hosts}"`)).code('fetch', { url: 'http://10.1.2.3/' });
+    const fetch = (hosts) =>
+      policyOf(rules('block', `effect: allow, hosts: "${hosts}"`)).code('fetch', { url: 'http://10.1.2.3/' });
     expectAll(fetch, { '10.1.2.3': ALLOWED, '10.0.0.0/8': ALLOWED, '*': RED, '11.0.0.0/8': BLOCKED });
   });
 
@@ -230,7 +275,9 @@ exceptions:
     const { verdict, shell } = policyOf('default: allow');
     const line = 'echo x > security.yaml';
     const [{ id }] = verdict('run_command', { command: line }).findings;
-    expect(policyOf(`default: allow\nexceptions: [{ finding: ${id}, commands: "${line}", reason: r }]`).shell(line)).toBe(BLACK);
+    expect(
+      policyOf(`default: allow\nexceptions: [{ finding: ${id}, commands: "${line}", reason: r }]`).shell(line),
+    ).toBe(BLACK);
     expect(shell('cat security.yaml')).toBe(UNTOUCHED);
   });
 
@@ -243,6 +290,9 @@ exceptions:
 
   test('tools says what an argument is', () => {
     const { code } = policyOf('default: allow\ntools: { Run.Job: { payload: shell }, explain: { command: text } }');
-    expect([code('run_job', { payload: 'rm -rf /' }), code('explain', { command: 'rm -rf /' })]).toEqual([BLACK, UNTOUCHED]);
+    expect([code('run_job', { payload: 'rm -rf /' }), code('explain', { command: 'rm -rf /' })]).toEqual([
+      BLACK,
+      UNTOUCHED,
+    ]);
   });
 });

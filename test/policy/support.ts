@@ -12,7 +12,15 @@ export function policyOf(text: string, files: Record<string, string> = {}) {
     assess(policy, { tool, args, ...rest }, { marks: new Set(marks) });
   const verdict = (...call: Parameters<typeof assessed>) => assessed(...call).verdict;
   const code = (...call: Parameters<typeof assessed>) => verdict(...call).reasonCode;
-  return { ...place, file, policy, assessed, verdict, code, shell: (command: string) => code('run_command', { command }) };
+  return {
+    ...place,
+    file,
+    policy,
+    assessed,
+    verdict,
+    code,
+    shell: (command: string) => code('run_command', { command }),
+  };
 }
 
 export const rules = (fallback: string, ...entries: string[]) =>
