@@ -130,6 +130,20 @@ rules:
     expect(harvest(text)).toEqual([]);
   });
 
+  test('a secret is found at the end of megabytes of base64', () => {
+    expect(findFingerprints([btoa('.'.repeat(8e6) + KEY)], [fingerprintOf(KEY, undefined)]).size).toBe(1);
+  });
+
+  test.each([
+    ['export DB_PASSWORD="s3cretValue"\r\n', 's3cretValue'],
+    ['{"user":"al","api_key":"abcd1234efgh","n":1}', 'abcd1234efgh'],
+    ['db:\n  password: s3cretValue\n', 's3cretValue'],
+    ['aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCY', 'wJalrXUtnFEMI/K7MDENG/bPxRfiCY'],
+    ['URL=postgres://app:s3cretValue@db/app', 's3cretValue'],
+  ])('the secret in %j is seen', (text, secret) => {
+    expect(harvest(`first line\n${text}`)).toMatchObject([{ secret }]);
+  });
+
   test('a fingerprint finds its secret anywhere, and nothing else', () => {
     const secrets = fc.stringMatching(/^[!-~]{9,60}$/);
     const property = fc.property(secrets, fc.string(), fc.string(), (secret, before, after) => {

@@ -3,8 +3,9 @@ import { hash } from 'node:crypto';
 /** How many of a secret's last characters make its anchor, and so the shortest secret that can be tracked. */
 const ANCHOR_LENGTH = 8;
 const ANCHOR_BITS = 24;
-const ENCODED_RUN = /[\w+/-]{12,}/g;
-const HEX = /^(?:[\da-f]{2})+$/i;
+// Not {12,}, for which V8 keeps a stack that a long run overflows.
+const ENCODED_RUN = /[\w+/-]{12}[\w+/-]*/g;
+const HEX = /^[\da-f]+$/i;
 
 /** Enough to recognise a secret in any text, without keeping it. */
 export interface Fingerprint {

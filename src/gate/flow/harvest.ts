@@ -2,12 +2,13 @@ import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelle
 import { findSecrets } from '../../inspect/secrets.ts';
 
 /** Where it is worth asking whether a label gives a secret away. Asking everywhere would slow every result. */
-const LABEL = /(?:PASS(?:WORD|WD)?|SECRET|TOKEN|KEY|assword|ecret|oken|[_i-][kK]ey)["']? ?[=:]|:\/\/[^\s/@]{3,256}@/g;
+const LABEL =
+  /(?:PASS(?:WORD|WD)?|SECRET|TOKEN|KEY|assword|ecret|oken|[_i-][kK]ey)["']? ?[=:](?= ?["']?[^\s"'\d]{0,64}\d)|:\/\/[^\s/@]{3,256}@/g;
 const REACH = { before: 64, after: 512 };
 const SHORTEST = 8;
 const LONGEST_NAMED = 4096;
 /** Placeholders from documentation, and code that only names a secret. */
-const NOT_A_VALUE = /[\s<>(){}[\]]|example|x{5}|\*{3}|\.{3}|^[a-z_]\w*(?:\.[a-z_]+\d{0,2})+[,;]?$/i;
+const NOT_A_VALUE = /[\s<>(){}[\]]|example|int\d+array|x{5}|\*{3}|\.{3}|^[a-z_]\w*(?:\.[a-z_]+\d{0,2})+[,;]?$/i;
 
 export interface Sighting {
   secret: string;
@@ -44,7 +45,8 @@ export function harvest(result: unknown): Sighting[] {
     if (key !== undefined && text.length <= LONGEST_NAMED && isCredible(text) && isSecretName(key)) add(0, text.length);
     LABEL.lastIndex = 0;
     for (let label = LABEL.exec(text); label; label = LABEL.exec(text)) {
-      const offset = Math.max(0, label.index - REACH.before);
+      const lead = text.slice(Math.max(0, label.index - REACH.before), label.index);
+      const offset = label.index - lead.length + lead.lastIndexOf('\n') + 1;
       const stretch = text.slice(offset, LABEL.lastIndex + REACH.after);
       const lineEnd = stretch.indexOf('\n', LABEL.lastIndex - offset);
       for (const { start, end } of findLabelledSecrets(lineEnd < 0 ? stretch : stretch.slice(0, lineEnd))) {
@@ -63,7 +65,7 @@ function isCredible(value: string): boolean {
 
 /** A key is often sent with its line breaks changed, so each line is tracked alone. */
 function keyLines(pem: string): Sighting[] {
-  return [...pem.replaceAll('\\n', '\n').matchAll(/[A-Za-z\d+/]{40,}/g)].map(([secret]) => ({ secret }));
+  return [...pem.replaceAll('\\n', '\n').matchAll(/[A-Za-z\d+/]{40}[A-Za-z\d+/]*/g)].map(([secret]) => ({ secret }));
 }
 
 function hostAround(text: string, position: number): string | undefined {
