@@ -11,7 +11,7 @@ const SELECT_CHAINS = `WITH RECURSIVE chains (chain) AS (
     UNION ALL SELECT (SELECT min(chain) FROM audit_lines WHERE chain > chains.chain) FROM chains WHERE chain IS NOT NULL)
   SELECT chain,
     (SELECT max(end_offset) FROM audit_lines WHERE chain = chains.chain) AS bytes,
-    (SELECT time_ms FROM audit_lines WHERE chain = chains.chain AND time_ms + 0 IS NOT NULL
+    (SELECT time_ms FROM audit_lines WHERE chain = chains.chain AND time_ms IS NOT NULL
      ORDER BY end_offset DESC LIMIT 1) AS written_at
   FROM chains WHERE chain IS NOT NULL ORDER BY written_at, chain`;
 
@@ -37,6 +37,11 @@ export class FleetArchive implements Archive {
       blocks: () => this.#blocks(chain, bytes),
     }));
     return { chains, anchors: [], isIndexed: false };
+  }
+
+  /** What replicas say their public keys are, as PEM. */
+  async offeredKeys(): Promise<string[]> {
+    return (await this.#query<{ pem: string }>('SELECT pem FROM audit_keys ORDER BY pem')).map(({ pem }) => pem);
   }
 
   async remove(chains: readonly { chain: string }[]): Promise<void> {

@@ -35,7 +35,7 @@ export function readPrivateKey(source: string): KeyObject {
 
 /** Every key in PEM text, a PEM file, or a folder's `.pub` and `.pem` files. */
 export function readPublicKeys(source: string): KeyObject[] {
-  if (isPem(source) || !statSync(source, { throwIfNoEntry: false })?.isDirectory()) {
+  if (isPem(source) || !existsSync(source) || !statSync(source).isDirectory()) {
     return readKeys(source).map(publicHalf);
   }
   const names = readdirSync(source).filter((name) => /\.(?:pub|pem)$/.test(name));

@@ -1,6 +1,8 @@
 // Copies chains from a home to the fleet's database. Any number of processes may ship one chain, any number of times.
+import { existsSync } from 'node:fs';
 import { Database } from '../store/postgres/database.ts';
 import { ChainIndex } from './chain-index.ts';
+import { auditKeyFile, publicPem, readPublicKeys } from './keys.ts';
 import { blocksForward, NEWLINE, sizeOf } from './lines.ts';
 import { type ChainLocation, chainsIn } from './local-source.ts';
 
@@ -53,12 +55,20 @@ export class Route {
     return (this.#index ??= new ChainIndex(this.#home));
   }
 
+  async #shipPublicKey(): Promise<void> {
+    const file = auditKeyFile(this.#home);
+    for (const key of existsSync(file) ? readPublicKeys(file) : []) {
+      await this.#database.query('INSERT INTO audit_keys VALUES ($1) ON CONFLICT DO NOTHING', [publicPem(key)]);
+    }
+  }
+
   async #shipChain({ chain, path }: Shippable): Promise<number> {
     const size = sizeOf(path);
     // The database says where to go on from, so one that has lost its last commits is filled in again.
     const [stored] = await this.#database.query<{ max: number | null }>(SELECT_END, [chain]);
     let offset = stored?.max ?? 0;
     let lines = 0;
+    if (offset === 0) await this.#shipPublicKey();
     for (const block of blocksForward(path, offset, BATCH_BYTES)) {
       if (block.at(-1) !== NEWLINE) break;
       const { ends, seqs, times } = describeLines(block, offset);

@@ -1,4 +1,3 @@
-import { userInfo } from 'node:os';
 import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { withArchive } from '../audit/archive.ts';
@@ -8,6 +7,7 @@ import { shipHome } from '../audit/shipper.ts';
 import { openAudit } from '../audit/writer.ts';
 import { readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
+import { localUser } from '../gate/operator.ts';
 import { print, printJson, printTable } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
 import { auditConfig, parseTime, withLocalOption } from './audit-filters.ts';
@@ -49,12 +49,7 @@ async function run(flags: PruneFlags): Promise<void> {
     const found = await findPrunable(archive, trustedKeys(config, flags.key), before);
     const going = found.filter(({ problem }) => flags.force || problem === undefined);
     if (flags.dryRun || going.length === 0) return { found, going };
-    await prune(
-      archive,
-      going,
-      openAudit({ home, signingKey, storeUrl: config.storeUrl, sync: true }),
-      userInfo().username,
-    );
+    await prune(archive, going, openAudit({ home, signingKey, storeUrl: config.storeUrl, sync: true }), localUser());
     return { found, going };
   });
 

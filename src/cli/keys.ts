@@ -1,6 +1,8 @@
+import type { KeyObject } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
+import { FleetArchive } from '../audit/fleet-archive.ts';
 import { auditKeyFile, createKeyPair, keyId, loadSigningKey, publicPem, readPublicKeys } from '../audit/keys.ts';
 import { readConfig } from '../config.ts';
 import { messageOf, UserError } from '../errors.ts';
@@ -21,6 +23,7 @@ export function define(command: Command): void {
     .command('export')
     .description('print a public key as PEM')
     .argument('[key]', 'a private or public key file (default: the key that signs the audit)')
+    .option('--fleet', 'the keys that replicas made for themselves, as they told the store')
     .option('--json', 'print the id and the public key as JSON')
     .action(exportKey);
   withExamples(exporting, 'governor keys export > audit.pub', 'governor keys export keys/finance.key');
@@ -49,10 +52,31 @@ function generateKey(name: string | undefined, { json }: { json?: boolean }): vo
   print(`Key id       ${keyId(key)}`);
 }
 
-function exportKey(file: string | undefined, { json }: { json?: boolean }): void {
-  const { home, signingKey } = readConfig();
-  for (const key of file === undefined ? [loadSigningKey(home, signingKey)] : readPublicKeys(file)) {
+async function exportKey(
+  file: string | undefined,
+  { json, fleet }: { json?: boolean; fleet?: boolean },
+): Promise<void> {
+  if (fleet && file !== undefined) throw new UserError('Name a key or give --fleet, not both.');
+  const { home, signingKey, storeUrl } = readConfig();
+  const keys = fleet
+    ? await fleetKeys(storeUrl)
+    : file === undefined
+      ? [loadSigningKey(home, signingKey)]
+      : readPublicKeys(file);
+  for (const key of keys) {
     if (json) printJson({ id: keyId(key), publicKey: publicPem(key) });
     else print(publicPem(key).trimEnd());
+  }
+}
+
+async function fleetKeys(storeUrl: string | undefined): Promise<KeyObject[]> {
+  if (storeUrl === undefined) throw new UserError('--fleet needs GOVERNOR_STORE, a postgres:// URL.');
+  const archive = new FleetArchive(storeUrl);
+  try {
+    // Read as one text: an agent wrote these, and none may be taken for the path of a file.
+    const text = (await archive.offeredKeys()).join('\n');
+    return text.includes('-----BEGIN') ? readPublicKeys(text) : [];
+  } finally {
+    archive.close();
   }
 }

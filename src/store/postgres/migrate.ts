@@ -13,6 +13,8 @@ const AUDIT_MIGRATIONS = [
      PRIMARY KEY (chain, end_offset));
    CREATE INDEX audit_by_time ON audit_lines (time_ms, chain, seq) WHERE seq IS NOT NULL;
    CREATE INDEX audit_by_arrival ON audit_lines (shipped_in) WHERE seq IS NOT NULL;`,
+  // A replica's own public key would go with its disk. It is kept for an operator to trust, and never trusted from here.
+  'CREATE TABLE audit_keys (pem TEXT PRIMARY KEY)',
 ];
 
 const PARTS = { [SCHEMA_PART]: migrations('postgres'), audit: AUDIT_MIGRATIONS };

@@ -1,0 +1,96 @@
+import { spawn } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { project, ROOT } from '../support/cli.ts';
+import { freePort, runSql, serverAccount } from './cluster.ts';
+import { operatorOf, POLICY, startReplica } from './replicas.ts';
+import { onPostgres, relayTo } from './support.ts';
+
+const PGBOUNCER = '/usr/sbin/pgbouncer';
+const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 100 });
+
+/** A limit, an approval, a halt and the audit, with the replica at one URL and the operator at another. */
+async function expectGoverned(replicaUrl: string, operator: ReturnType<typeof operatorOf>) {
+  const replica = await startReplica(replicaUrl);
+  expect((await replica.call('refund', {}, 101)).filter((code) => code === 'permit.rule')).toHaveLength(100);
+  await replica.call('send');
+  const [{ token }] = await operator.json('approvals', 'list');
+  await operator.governor('approvals', 'approve', token);
+  expect(await replica.call('send')).toEqual(['permit.approved']);
+  await operator.governor('halt');
+  await eventually(async () => expect(await replica.call('ping')).toEqual(['deny.halted']));
+  replica.child.disconnect();
+  await replica.exited;
+  expect(await operator.json('audit', 'list', '--type', 'decision')).toHaveLength(replica.verdicts.length);
+}
+
+onPostgres('a deployment', (cluster) => {
+  test('the documented role runs an agent, and cannot read or change the audit or lift a halt', async () => {
+    const url = await cluster.database();
+    const agentUrl = url.replace('owner@', 'governor_agent@');
+    const operator = operatorOf(url);
+    await operator.governor('audit', 'list');
+    await runSql(url, /```sql\n([^`]+)/.exec(readFileSync(join(ROOT, 'docs/fleet.md'), 'utf8'))[1]);
+    await expectGoverned(agentUrl, operator);
+
+    for (const statement of [
+      'SELECT line FROM audit_lines',
+      "UPDATE audit_lines SET line = ''",
+      "INSERT INTO audit_lines VALUES ('a', 1, 0, 0, '') ON CONFLICT (chain, end_offset) DO UPDATE SET line = ''",
+      'DELETE FROM audit_lines',
+      'TRUNCATE audit_lines',
+      'DROP TABLE audit_lines',
+      'DELETE FROM audit_keys',
+      'DELETE FROM stops',
+    ]) {
+      await expect(runSql(agentUrl, statement), statement).rejects.toMatchObject({ code: '42501' });
+    }
+    const unprepared = operatorOf((await cluster.database()).replace('owner@', 'governor_agent@'));
+    expect((await unprepared.governor('approvals', 'list')).stderr).toContain("as the database's owner");
+  });
+
+  test.skipIf(!existsSync(PGBOUNCER))('everything works through a transaction pooler', async () => {
+    const url = await cluster.database();
+    const port = await freePort();
+    const settings = join(cluster.folder, 'pgbouncer.ini');
+    writeFileSync(
+      settings,
+      `[databases]\n* = host=127.0.0.1 port=${cluster.port} user=owner\n[pgbouncer]\nlisten_addr = 127.0.0.1\n` +
+        `listen_port = ${port}\nunix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 2\n`,
+    );
+    const pooler = spawn(PGBOUNCER, [settings], { ...serverAccount(), stdio: 'ignore' });
+    onTestFinished(() => void pooler.kill('SIGKILL'));
+    const pooled = url.replace(`:${cluster.port}/`, `:${port}/`);
+    await eventually(() => runSql(pooled, 'SELECT 1'));
+    await expectGoverned(pooled, operatorOf(`${pooled}?listen=off`));
+  });
+
+  test('with the database silent, plain calls go on for the grace period only, and all recover', async () => {
+    const relay = await relayTo(await cluster.database());
+    const replica = await startReplica(relay.url);
+    expect(await replica.call('refund')).toEqual(['permit.rule']);
+    relay.isSilent = true;
+    expect(await replica.call('ping')).toEqual(['permit.rule']);
+    expect(await replica.call('refund')).toEqual(['deny.error']);
+    await eventually(async () => expect(await replica.call('ping')).toEqual(['deny.error']));
+    relay.isSilent = false;
+    await eventually(async () => expect(await replica.call('refund')).toEqual(['permit.rule']));
+  });
+
+  test('run names the store without its password, and ships for an agent that was killed', async () => {
+    const url = await cluster.database();
+    const p = project({
+      'security.yaml': POLICY,
+      'agent.mjs': `import { RunContext, tool } from '@openai/agents';
+        const parameters = { type: 'object', properties: {}, required: [], additionalProperties: false };
+        await tool({ name: 'ping', description: '', parameters, execute: () => 'pong' }).invoke(new RunContext(), '{}');
+        process.kill(process.pid, 'SIGKILL');`,
+    });
+    const env = { GOVERNOR_STORE: url.replace('owner@', 'owner:hunter2@') };
+    const { stderr } = await p.governor(['run', '--', 'node', 'agent.mjs'], { env });
+    expect(stderr).toContain(url.replace('owner@', ''));
+    expect(stderr).not.toContain('hunter2');
+    expect(await operatorOf(url).json('audit', 'list')).toMatchObject([{ tool: 'ping', decision: 'permit' }]);
+  });
+});
