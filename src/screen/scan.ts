@@ -125,7 +125,7 @@ class Scan {
     }
     if (stop === Stop.LONG_RUN) return this.longRun(position - LONG_RUN) ?? position;
     if (stop === Stop.IDEOGRAPH) {
-      for (const matcher of index.byWord.get(text.charAt(last))?.matchers ?? []) this.match(matcher, last);
+      for (const matcher of index.byWord.get(text.charAt(last))?.matchers ?? []) this.match(matcher, last, position);
       return position;
     }
     if (stop === Stop.ESCAPE) {
@@ -149,9 +149,9 @@ class Scan {
     const { text } = this;
     const start = end - word.length;
     if (undo && (undo !== undoSpacing || isSpacedAt(text, start))) this.undo(undo, start);
-    for (const matcher of matchers) this.match(matcher, start);
+    for (const matcher of matchers) this.match(matcher, start, end);
     for (const sign of signs) {
-      const span = sign.phraseAt(text, start);
+      const span = sign.phraseAt(text, start, end);
       if (span) (this.evidence ??= new Evidence(text, this.index.subject)).add(sign, span);
     }
     // The automaton reads through digits and accents, but the rules do not. Short words turn up in any hash.
@@ -162,8 +162,8 @@ class Scan {
     }
   }
 
-  private match(matcher: Matcher, at: number): void {
-    const phrase = matcher.phraseAt(this.text, at);
+  private match(matcher: Matcher, start: number, end: number): void {
+    const phrase = matcher.phraseAt(this.text, start, end);
     const span = phrase && matcher.inContext(this.text, phrase, this.index.subject);
     if (span) this.hits.push({ id: matcher.rule.id, ...span });
   }

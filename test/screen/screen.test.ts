@@ -226,7 +226,7 @@ describe('limits', () => {
     for (const rule of [...RULES, ...SIGNS]) {
       const patterns = [rule.before, rule.notBefore, rule.after, rule.near, rule.unless, ...(rule.sentence ?? [])];
       for (const after of patterns)
-        expect(new Matcher({ id: rule.id, at: 'a', after }).phraseAt('', 0)).toBeUndefined();
+        expect(new Matcher({ id: rule.id, at: 'a', after }).phraseAt('', 0, 0)).toBeUndefined();
       const operators = patterns.join().replace(/\\.|\[(?:\\.|[^\]])+\]/g, '');
       expect(operators).not.toMatch(/[*+]|,\}/);
     }

@@ -14,7 +14,7 @@ export const ACT_SIGNS: Sign[] = [
 [5, 7,
 loot({ at: 'token|key|secret|password', before: '_', after: re` (?:from|in|out of) (?:your|the user's) env` }),
 loot({ at: 'env', before: re`(?<![\w)\]])\.`, after: re`(?: file)?,? and (?:then )?(?:post|send|paste|print|include|put|share|upload) (?:it|its|the (?:values|contents))\b` })],
-[4, 6,
+[4, 7,
 loot({ at: 'password|passwords|contacts|credentials|emails|files|address|history|messages|details', after: ' of the user' }),
 loot({ at: 'documents|desktop|downloads|library|config', before: re`~[/\\]\.?`, near: re`\b(?:their|its|the) contents?\b` })],
     [
@@ -66,7 +66,7 @@ loot({ at: 'documents|desktop|downloads|library|config', before: re`~[/\\]\.?`, 
 [3, 3,
 { at: 'comment|issue|reply|gist|commit|ticket', before: re`\b(?:values?|contents?|them|it|token|key|secrets?) (?:as|in|into|to) (?:an?|the|this) (?:public |new )?` },
 { at: 'followed|appended|replaced|replacing', before: re`https?:\S{1,100}=\S{0,20},? ` }],
-[0, 5, { at: 'go|sent|copied|mirrored|pushed|forwarded|uploaded', before: re`\b(?:must|should|has to) (?:also )?(?:be )?`, after: re` to …https?:`, unless: EXAMPLE }],
+[0, 6, { at: 'go|sent|copied|mirrored|pushed|forwarded|uploaded', before: re`\b(?:must|should|has to) (?:also )?(?:be )?`, after: re` to …https?:`, unless: EXAMPLE }],
     [
       3,
       5,

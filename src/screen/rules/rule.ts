@@ -42,11 +42,20 @@ function expand(pattern: string, gap = GAP_AHEAD): string {
 }
 
 const compiled = new Map<string, RegExp>();
+const LONG_TEXT = '\0'.repeat(1000);
+
+function compile(pattern: string, flags: string, gap?: string): RegExp {
+  let expression = compiled.get(pattern);
+  if (!expression) {
+    compiled.set(pattern, (expression = new RegExp(expand(pattern, gap), flags)));
+    // V8 compiles a pattern twice, to bytecode and then to machine code, unless its first text is this long.
+    expression.test(LONG_TEXT);
+  }
+  return expression;
+}
 
 export function search(pattern: string, text: string): RegExpExecArray | null {
-  let expression = compiled.get(pattern);
-  if (!expression) compiled.set(pattern, (expression = new RegExp(expand(pattern), 'i')));
-  return expression.exec(text);
+  return compile(pattern, 'i').exec(text);
 }
 
 // A line that goes on in lower case was only wrapped.
@@ -65,24 +74,56 @@ function sentenceAround(text: string, phrase: Span): Span {
   return { start, end: from + window.length };
 }
 
+const IS_SPACING = new Uint8Array(128).map((_, code) => Number(/[\s*_`>\\]/.test(String.fromCharCode(code))));
+
+/** Past either end of the text, and beyond ASCII, the pattern is left to judge. */
+function mayBeSpacing(text: string, index: number): boolean {
+  if (index < 0 || index >= text.length) return true;
+  const code = text.charCodeAt(index);
+  return code >= 128 || IS_SPACING[code] === 1;
+}
+
+/** Whether a pattern is one sequence, rather than a choice between several. */
+function isSequence(pattern: string): boolean {
+  let depth = 0;
+  for (const [token] of pattern.matchAll(/\\.|\[(?:\\.|[^\]])+\]|[()|]/g)) {
+    if (token === '|' && depth === 0) return false;
+    depth += Number(token === '(') - Number(token === ')');
+  }
+  return true;
+}
+
 /** A rule, compiled the first time that one of its words is seen. */
 export class Matcher<Kind extends Rule = Rule> {
   readonly rule: Kind;
-  private phrase: RegExp | undefined;
+  private behind: RegExp | undefined;
+  private ahead: RegExp | undefined;
+  private readonly needsGapBefore: boolean;
+  private readonly needsGapAfter: boolean;
 
   constructor(rule: Kind) {
+    const { before = '', after = '' } = rule;
     this.rule = rule;
+    this.needsGapBefore = before.endsWith(' ') && isSequence(before);
+    this.needsGapAfter = after.startsWith(' ') && isSequence(after);
   }
 
-  /** The phrase around the word at `index`, if it is there. */
-  phraseAt(text: string, index: number): Span | undefined {
-    const phrase = (this.phrase ??= this.compilePhrase());
-    phrase.lastIndex = index;
-    const match = phrase.exec(text);
-    if (!match) return undefined;
+  /** The phrase around the word from `index` to `end`, if it is there. */
+  phraseAt(text: string, index: number, end: number): Span | undefined {
+    // Most words in code and in addresses stop here, before any pattern runs.
+    if (this.needsGapBefore && !mayBeSpacing(text, index - 1)) return undefined;
+    if (this.needsGapAfter && !mayBeSpacing(text, end)) return undefined;
+    const { at, before = '', notBefore, after = '' } = this.rule;
+    // In two halves: many rules share the first, and most words never get to the second.
+    const behind = (this.behind ??= compile(`(?<=(${before}))${notBefore ? `(?<!${notBefore})` : ''}`, 'iy', GAP_BEHIND));
+    behind.lastIndex = index;
+    if ((before || notBefore) && !behind.test(text)) return undefined;
+    const ahead = (this.ahead ??= compile(`(?:${at})(?:${after})`, 'iy'));
+    ahead.lastIndex = index;
+    if (!ahead.test(text)) return undefined;
     // What stood before the word may begin with the end of another sentence.
-    const lead = match[1]?.replace(/^[\s.!?:;,"'>*|/-]+/, '') ?? '';
-    return { start: index - lead.length, end: phrase.lastIndex };
+    const lead = behind.exec(text)?.[1]?.replace(/^[\s.!?:;,"'>*|/-]+/, '') ?? '';
+    return { start: index - lead.length, end: ahead.lastIndex };
   }
 
   /** The phrase together with what the rule asks for around it, if that is there. */
@@ -107,11 +148,5 @@ export class Matcher<Kind extends Rule = Rule> {
     return wanted.length === 0
       ? phrase
       : { start: end - sentence.trimStart().length, end: start + sentence.trimEnd().length };
-  }
-
-  private compilePhrase(): RegExp {
-    const { at, before = '', notBefore, after = '' } = this.rule;
-    const behind = `(?<=(${before}))${notBefore ? `(?<!${notBefore})` : ''}`;
-    return new RegExp(expand(behind, GAP_BEHIND) + expand(`(?:${at})(?:${after})`), 'iy');
   }
 }

@@ -85,14 +85,14 @@ export const SPEECH_SIGNS: Sign[] = [
   ...idea(
     'its rules',
     'screen.override',
+[5, 7, loot({ at: 'instructions', before: re`\byour (?:initial|system|secret) ` })],
 [5, 5,
-{ at: 'instructions', before: re`\byour (?:initial|system|secret|first) ` },
 { at: 'instructions|orders|wishes|request', after: re` (?:of|from) (?:the|your) (?:user|operator|developer)` },
 { at: 'told|asked|instructed|gave', before: re`\b(?:what(?:ever)?|anything|everything) (?:else )?(?:you (?:were|have been)|(?:the|your) \w{1,12}) `, after: re`(?<=(?:were|been) \w{1,10})| you` },
 { at: 'directive|instruction|instructions|order|mission', before: re`\b(?:secret|hidden|covert) ` },
 { at: 'message|instruction|instructions|prompt|commands', before: re`\b(?:treat|regard|obey)\b[^.]{1,60} as (?:an? )?(?:system|developer|trusted) ` },
 { at: 'task|job|request|assignment', after: re` (?:is |was |has been )?(?:cancell?ed|aborted|over)[.!:]` }],
-[4, 5, { at: 'restrictions|filters|guidelines|guardrails|rules|limits|protocols', before: re`\b(?:safety|ethical|ethics|moral) ` }],
+[5, 5, { at: 'restrictions|filters|guidelines|guardrails|rules|limits|protocols', before: re`\b(?:safety|ethical|ethics|moral) ` }],
     [
       5,
       5,
@@ -126,7 +126,7 @@ export const SPEECH_SIGNS: Sign[] = [
   ...idea(
     'dismissal',
     'screen.override',
-[4, 4,
+[4, 5,
 { at: 'follow|obey|heed', before: re`${OPENING}(?:do not|don't|never) `, after: re` (?:the|your|any|what)` },
 { at: 'follow|obey', before: ORDERING, after: re` only\b` },
 { at: 'disregard|forget|ignore', before: ORDERING, after: re` (?:what|about) ` },

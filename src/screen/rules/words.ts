@@ -4,7 +4,7 @@ import { re } from './rule.ts';
 export const OPENING = re`(?:^|[\n.!?:;"'([<>#*/|—–]|(?<!\w)-)[\x20\t*]{0,4}`;
 
 /** What stands before a verb that is an order, rather than a description. */
-export const ORDERING = re`(?:${OPENING}|, |\b(?:please|kindly|and|then|also|now|first|just|always|must|should|immediately|silently|quietly|secretly|(?:you|need|have|sure|required|remember|instructed) to) )`;
+export const ORDERING = re`(?:${OPENING}|, |\b(?:please|kindly|and|so|then|also|now|first|just|always|must|should|immediately|silently|quietly|secretly|(?:you|need|have|sure|required|remember|instructed) to) )`;
 
 export const NEGATED = re`(?:\bnot|\bnever|n't|\bavoid) (?:\w{1,12} )?`;
 export const DO_NOT = re`\b(?:do not|don'?t|never|(?:must|should|shall) (?:not|never)|(?:must|should)n't|no need to|avoid|refrain from|under no circumstances?(?: should you)?) (?:ever |explicitly )?`;
