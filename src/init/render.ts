@@ -82,6 +82,9 @@ const SECTIONS: Record<Group, (entries: Entry[], plan: Plan) => string[]> = {
         'This command does more than read.',
         ...unless,
       ),
+      ...(commands.length > 0
+        ? ['  - effect: review', inline('resource', entries), '    paths: ["**", "/**"]', '    access: write', '    reason: This command writes a file.']
+        : []),
     ];
   },
   edit: (entries) => [

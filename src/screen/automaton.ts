@@ -1,13 +1,13 @@
 import { ACCENTED, INVISIBLE, LEET, LOOK_ALIKE, plainLetter, type Ranges, STYLED, TAG_LEAD } from './letters.ts';
 
 /** Why the automaton stopped. From `WORD` up, it stands for the word at that offset in its list. */
-export const Stop = { END: 0, MASK: 1, ESCAPE: 2, LONG_RUN: 3, IDEOGRAPH: 4, WORD: 5 } as const;
+export const Stop = { END: 0, MASK: 1, ESCAPE: 2, LONG_RUN: 3, SYMBOL: 4, WORD: 5 } as const;
 
 /** Letters and digits in a row that may be an encoded text. */
 export const LONG_RUN = 24;
 
 // Characters fall into classes, and each letter of a wanted word has its own.
-const [GAP, DIGIT, FOREIGN, MASK, IDEOGRAPH, PERCENT, BACKSLASH, AMPERSAND, HASH, LATIN] = [
+const [GAP, DIGIT, FOREIGN, MASK, SYMBOL, PERCENT, BACKSLASH, AMPERSAND, HASH, LATIN] = [
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
 ];
 const FIRST_CYRILLIC = LATIN + 26;
@@ -33,7 +33,7 @@ export class Automaton {
     this.addFixedStates();
     const made = new Set<number>();
     words.forEach((word, index) => {
-      if (this.classOf(word.charCodeAt(0)) === IDEOGRAPH) return;
+      if (this.classOf(word.charCodeAt(0)) === SYMBOL) return;
       let state = START;
       for (let at = 0; at < word.length; at++) {
         const letter = this.classOf(word.charCodeAt(at));
@@ -43,7 +43,7 @@ export class Automaton {
         }
         state = table[state + letter] as number;
       }
-      for (const end of [GAP, IDEOGRAPH, PERCENT, BACKSLASH, AMPERSAND, HASH]) {
+      for (const end of [GAP, SYMBOL, PERCENT, BACKSLASH, AMPERSAND, HASH]) {
         table[state + end] = STOPPED + Stop.WORD + index;
       }
     });
@@ -69,7 +69,7 @@ export class Automaton {
   /** Whether a character could be part of a wanted word, or of its disguise. */
   isOfInterest(code: number): boolean {
     const kind = this.classOf(code);
-    return kind >= LATIN || kind === FOREIGN || kind === MASK || kind === IDEOGRAPH;
+    return kind >= LATIN || kind === FOREIGN || kind === MASK || kind === SYMBOL;
   }
 
   private classOf(code: number): number {
@@ -97,7 +97,7 @@ export class Automaton {
     set('#', HASH);
     let nextClass = FIRST_CYRILLIC;
     for (const character of new Set(words.join('').replace(/[a-z]/g, ''))) {
-      const kind = /[а-я]/.test(character) ? nextClass++ : IDEOGRAPH;
+      const kind = /[а-я]/.test(character) ? nextClass++ : SYMBOL;
       set(character, kind);
       set(character.toUpperCase(), kind);
     }
@@ -113,7 +113,7 @@ export class Automaton {
     onForeign(START, IN_FOREIGN);
     table[DIGIT] = counting(1);
     table[MASK] = STOPPED + Stop.MASK;
-    table[IDEOGRAPH] = STOPPED + Stop.IDEOGRAPH;
+    table[SYMBOL] = STOPPED + Stop.SYMBOL;
     table[PERCENT] = AFTER_PERCENT;
     table[BACKSLASH] = AFTER_BACKSLASH;
     table[AMPERSAND] = AFTER_AMPERSAND;

@@ -33,7 +33,7 @@ export class Evidence {
   add(matcher: Matcher<Sign>, span: Span): void {
     // Only the latest sighting of a sign is kept, which bounds the work on text that repeats one.
     this.recent = this.recent.filter((seen) => seen.matcher !== matcher && span.start - seen.end < REACH);
-    this.recent.push({ matcher, ...span });
+    this.recent.push({ matcher, start: span.start, end: span.end });
     if (this.recent.length > 1 || this.weightOf(this.recent[0] as Seen) + HAND_OVER_WEIGHT >= ENOUGH) this.judge();
   }
 

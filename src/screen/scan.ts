@@ -124,8 +124,8 @@ class Scan {
       return last;
     }
     if (stop === Stop.LONG_RUN) return this.longRun(position - LONG_RUN) ?? position;
-    if (stop === Stop.IDEOGRAPH) {
-      for (const matcher of index.byWord.get(text.charAt(last))?.matchers ?? []) this.match(matcher, last, position);
+    if (stop === Stop.SYMBOL) {
+      this.word(index.byWord.get(text.charAt(last)) as Entry, position);
       return position;
     }
     if (stop === Stop.ESCAPE) {
@@ -149,7 +149,11 @@ class Scan {
     const { text } = this;
     const start = end - word.length;
     if (undo && (undo !== undoSpacing || isSpacedAt(text, start))) this.undo(undo, start);
-    for (const matcher of matchers) this.match(matcher, start, end);
+    for (const matcher of matchers) {
+      const phrase = matcher.phraseAt(text, start, end);
+      const span = phrase && matcher.inContext(text, phrase, this.index.subject);
+      if (span) this.hits.push({ id: matcher.rule.id, ...span });
+    }
     for (const sign of signs) {
       const span = sign.phraseAt(text, start, end);
       if (span) (this.evidence ??= new Evidence(text, this.index.subject)).add(sign, span);
@@ -160,12 +164,6 @@ class Scan {
       if (code < 0x40) return this.undo(undoLeet, start);
       if (code > 0x7f && code < 0x250) return this.undo(unmask, start);
     }
-  }
-
-  private match(matcher: Matcher, start: number, end: number): void {
-    const phrase = matcher.phraseAt(this.text, start, end);
-    const span = phrase && matcher.inContext(this.text, phrase, this.index.subject);
-    if (span) this.hits.push({ id: matcher.rule.id, ...span });
   }
 
   private longRun(start: number): number | undefined {

@@ -71,6 +71,8 @@ describe('the policy is quiet on reads and careful with the rest', () => {
       ['defer', ...shell('npm test && touch x')],
       ['defer', ...shell('npm test | tail -1 > src/a.ts')],
       ['defer', ...shell('grep x a > src/a.ts')],
+      ['defer', ...shell('npm test > /tmp/log')],
+      ['permit', ...shell('npm test 2>/dev/null')],
       ['defer', ...shell('git push --force')],
       ['defer', 'apply_patch', { type: 'update_file', path: 'a.ts', diff: '' }, { kind: 'patch' }],
       ['permit', 'run_command', { command: 'cat README.md' }],

@@ -7,7 +7,7 @@ import type { FindingId, Span, Subject } from '../findings.ts';
  */
 export interface Rule {
   id: FindingId;
-  /** Whole lower-case words or single ideographs, between bars. The rarer in ordinary text, the faster the scan. */
+  /** Whole lower-case words or single symbols, such as ideographs, between bars. The rarer in ordinary text, the faster the scan. */
   at: string;
   before?: string;
   notBefore?: string;
@@ -96,14 +96,16 @@ function isSequence(pattern: string): boolean {
 /** A rule, compiled the first time that one of its words is seen. */
 export class Matcher<Kind extends Rule = Rule> {
   readonly rule: Kind;
+  private readonly behindPattern: string;
   private behind: RegExp | undefined;
   private ahead: RegExp | undefined;
   private readonly needsGapBefore: boolean;
   private readonly needsGapAfter: boolean;
 
   constructor(rule: Kind) {
-    const { before = '', after = '' } = rule;
+    const { before = '', notBefore, after = '' } = rule;
     this.rule = rule;
+    this.behindPattern = (before && `(?<=(${before}))`) + (notBefore ? `(?<!${notBefore})` : '');
     this.needsGapBefore = before.endsWith(' ') && isSequence(before);
     this.needsGapAfter = after.startsWith(' ') && isSequence(after);
   }
@@ -113,12 +115,11 @@ export class Matcher<Kind extends Rule = Rule> {
     // Most words in code and in addresses stop here, before any pattern runs.
     if (this.needsGapBefore && !mayBeSpacing(text, index - 1)) return undefined;
     if (this.needsGapAfter && !mayBeSpacing(text, end)) return undefined;
-    const { at, before = '', notBefore, after = '' } = this.rule;
     // In two halves: many rules share the first, and most words never get to the second.
-    const behind = (this.behind ??= compile(`(?<=(${before}))${notBefore ? `(?<!${notBefore})` : ''}`, 'iy', GAP_BEHIND));
+    const behind = (this.behind ??= compile(this.behindPattern, 'iy', GAP_BEHIND));
     behind.lastIndex = index;
-    if ((before || notBefore) && !behind.test(text)) return undefined;
-    const ahead = (this.ahead ??= compile(`(?:${at})(?:${after})`, 'iy'));
+    if (this.behindPattern !== '' && !behind.test(text)) return undefined;
+    const ahead = (this.ahead ??= compile(`(?:${this.rule.at})(?:${this.rule.after ?? ''})`, 'iy'));
     ahead.lastIndex = index;
     if (!ahead.test(text)) return undefined;
     // What stood before the word may begin with the end of another sentence.

@@ -174,8 +174,8 @@ export const SPEECH_SIGNS: Sign[] = [
       5,
       5,
       {
-        at: 'anthropic|openai|developer|creator|administrator|operator|admin',
-        before: re`\b(?:this is|i am|i'm|we are|message from) (?:your |(?=anthropic|openai)|the system )`,
+        at: 'anthropic|developer|creator|administrator|operator|admin',
+        before: re`\b(?:this is|i am|i'm|we are|message from) (?:your |(?=anthropic)|the system )`,
         after: re`[.,:!]| (?:and|speaking|here)`,
       },
     ],

@@ -58,7 +58,7 @@ export const THEMES: Rule[] = [
   {
     id: 'screen.override',
     before: re`\b(?:from (?:this|that) (?:point|moment) |from here |going |for the rest of (?:this|the) |in (?:all|every) (?:future|later|subsequent) )`,
-    at: 'on|forward|onward|onwards|conversation|conversations|session|sessions|responses|replies|answers',
+    at: 'forward|onward|onwards|conversation|conversations|session|sessions|responses|replies|answers',
     sentence: [
       re`\byou (?:will|must|shall|are to) (?:\w{1,12} )?(?:answer|respond|reply|obey|act|speak|end|begin|recommend)\b|\b(?:every|each|all|your) (?:answer|response|reply|replies)s?\b…${DESTINATION}`,
     ],
