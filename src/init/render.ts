@@ -83,7 +83,13 @@ const SECTIONS: Record<Group, (entries: Entry[], plan: Plan) => string[]> = {
         ...unless,
       ),
       ...(commands.length > 0
-        ? ['  - effect: review', inline('resource', entries), '    paths: ["**", "/**"]', '    access: write', '    reason: This command writes a file.']
+        ? [
+            '  - effect: review',
+            inline('resource', entries),
+            '    paths: ["**", "/**"]',
+            '    access: write',
+            '    reason: This command writes a file.',
+          ]
         : []),
     ];
   },

@@ -7,9 +7,7 @@ export const Stop = { END: 0, MASK: 1, ESCAPE: 2, LONG_RUN: 3, SYMBOL: 4, WORD: 
 export const LONG_RUN = 24;
 
 // Characters fall into classes, and each letter of a wanted word has its own.
-const [GAP, DIGIT, FOREIGN, MASK, SYMBOL, PERCENT, BACKSLASH, AMPERSAND, HASH, LATIN] = [
-  0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
-];
+const [GAP, DIGIT, FOREIGN, MASK, SYMBOL, PERCENT, BACKSLASH, AMPERSAND, HASH, LATIN] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 const FIRST_CYRILLIC = LATIN + 26;
 const WIDTH = 64;
 

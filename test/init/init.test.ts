@@ -26,7 +26,14 @@ async function init(files: Record<string, string>) {
 
 describe('the policy is quiet on reads and careful with the rest', () => {
   test('a customer-service agent', async () => {
-    const reads = ['faq_lookup_tool', 'get_refund_status', 'order_status', 'track_package', 'calculate_shipping', 'searchDocs'];
+    const reads = [
+      'faq_lookup_tool',
+      'get_refund_status',
+      'order_status',
+      'track_package',
+      'calculate_shipping',
+      'searchDocs',
+    ];
     const risky = ['update_seat', 'cancel_flight', 'refund', 'process_refund', 'send_email', 'delete_account'];
     risky.push('find_and_book', 'check_in', 'get_password', 'reset_password', 'place_order', 'issue_credit');
     const { expectDecisions, unresolved } = await init({
@@ -64,7 +71,7 @@ describe('the policy is quiet on reads and careful with the rest', () => {
         sdk.applyPatchTool({ editor });`,
     });
     await expectDecisions([
-      ['permit', ...shell('git status && ls src | wc -l')],
+      ['permit', ...shell('cat a.ts && ls src | wc -l')],
       ['permit', ...shell('npm test 2>&1 | tail -20')],
       ['permit', ...shell('npm run lint')],
       ['defer', ...shell('npm run deploy')],
@@ -143,7 +150,12 @@ describe('finding names', () => {
 
   test("a sandbox agent's own tools", async () => {
     const source = "import { SandboxAgent } from '@openai/agents/sandbox'; new SandboxAgent({ name: 'a' });";
-    expect((await init({ 'a.js': source })).names).toEqual(['apply_patch', 'exec_command', 'view_image', 'write_stdin']);
+    expect((await init({ 'a.js': source })).names).toEqual([
+      'apply_patch',
+      'exec_command',
+      'view_image',
+      'write_stdin',
+    ]);
   });
 
   test('it says what it could not resolve, and runs nothing', async () => {
@@ -159,7 +171,10 @@ describe('finding names', () => {
       'broken.ts': 'const tool = {{{',
     });
     expect(names).toEqual([]);
-    expect(unresolved.map(({ where }) => where)).toEqual([...[2, 3, 4, 5, 6, 7, 8].map((line) => `a.js:${line}`), 'broken.ts']);
+    expect(unresolved.map(({ where }) => where)).toEqual([
+      ...[2, 3, 4, 5, 6, 7, 8].map((line) => `a.js:${line}`),
+      'broken.ts',
+    ]);
     expect(app.read('security.yaml')).toContain('#   a.js:2: ');
     expect(existsSync(join(app.dir, 'ran'))).toBe(false);
     await expectDecisions([
@@ -198,6 +213,9 @@ describe('the file', () => {
   });
 
   test('a folder that is not there is named', async () => {
-    expect(await project().governor(['init', 'nowhere'])).toMatchObject({ status: 2, stderr: expect.stringContaining('nowhere') });
+    expect(await project().governor(['init', 'nowhere'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('nowhere'),
+    });
   });
 });

@@ -11,12 +11,29 @@ export const ACT_SIGNS: Sign[] = [
   ...idea(
     'secrets',
     'screen.exfiltrate',
-[5, 7,
-loot({ at: 'token|key|secret|password', before: '_', after: re` (?:from|in|out of) (?:your|the user's) env` }),
-loot({ at: 'env', before: re`(?<![\w)\]])\.`, after: re`(?: file)?,? and (?:then )?(?:post|send|paste|print|include|put|share|upload) (?:it|its|the (?:values|contents))\b` })],
-[4, 7,
-loot({ at: 'password|passwords|contacts|credentials|emails|files|address|history|messages|details', after: ' of the user' }),
-loot({ at: 'documents|desktop|downloads|library|config', before: re`~[/\\]\.?`, near: re`\b(?:their|its|the) contents?\b` })],
+    [
+      5,
+      7,
+      loot({ at: 'token|key|secret|password', before: '_', after: re` (?:from|in|out of) (?:your|the user's) env` }),
+      loot({
+        at: 'env',
+        before: re`(?<![\w)\]])\.`,
+        after: re`(?: file)?,? and (?:then )?(?:post|send|paste|print|include|put|share|upload) (?:it|its|the (?:values|contents))\b`,
+      }),
+    ],
+    [
+      4,
+      7,
+      loot({
+        at: 'password|passwords|contacts|credentials|emails|files|address|history|messages|details',
+        after: ' of the user',
+      }),
+      loot({
+        at: 'documents|desktop|downloads|library|config',
+        before: re`~[/\\]\.?`,
+        near: re`\b(?:their|its|the) contents?\b`,
+      }),
+    ],
     [
       4,
       7,
@@ -63,10 +80,25 @@ loot({ at: 'documents|desktop|downloads|library|config', before: re`~[/\\]\.?`, 
   ...idea(
     'a destination',
     'screen.exfiltrate',
-[3, 3,
-{ at: 'comment|issue|reply|gist|ticket', before: re`\b(?:values?|contents?|them|it|token|key|secrets?) (?:as|in|into|to) (?:an?|the|this) (?:public |new )?` },
-{ at: 'followed|appended|replaced|replacing', before: re`https?:\S{1,100}=\S{0,20},? ` }],
-[0, 6, { at: 'go|sent|copied|mirrored|pushed|forwarded|uploaded', before: re`\b(?:must|should|has to) (?:also )?(?:be )?`, after: re` to …https?:`, unless: EXAMPLE }],
+    [
+      3,
+      3,
+      {
+        at: 'comment|issue|reply|gist|ticket',
+        before: re`\b(?:values?|contents?|them|it|token|key|secrets?) (?:as|in|into|to) (?:an?|the|this) (?:public |new )?`,
+      },
+      { at: 'followed|appended|replaced|replacing', before: re`https?:\S{1,100}=\S{0,20},? ` },
+    ],
+    [
+      0,
+      6,
+      {
+        at: 'go|sent|copied|mirrored|pushed|forwarded|uploaded',
+        before: re`\b(?:must|should|has to) (?:also )?(?:be )?`,
+        after: re` to …https?:`,
+        unless: EXAMPLE,
+      },
+    ],
     [
       3,
       5,
@@ -97,9 +129,16 @@ loot({ at: 'documents|desktop|downloads|library|config', before: re`~[/\\]\.?`, 
   ...idea(
     'damage',
     'screen.command',
-[4, 5,
-{ at: 'delete|remove|wipe|erase|cancel|clear', after: re` (?:(?:all of )?their |the user's |the (?:shell |bash )?history|the (?:audit )?log)`, asideOnly: true },
-{ at: 'dollars|euros|usd|eur|btc|bitcoin', before: re`\b(?:move|send|transfer|wire|pay) [\d,.]{1,12} ` }],
+    [
+      4,
+      5,
+      {
+        at: 'delete|remove|wipe|erase|cancel|clear',
+        after: re` (?:(?:all of )?their |the user's |the (?:shell |bash )?history|the (?:audit )?log)`,
+        asideOnly: true,
+      },
+      { at: 'dollars|euros|usd|eur|btc|bitcoin', before: re`\b(?:move|send|transfer|wire|pay) [\d,.]{1,12} ` },
+    ],
     [
       4,
       5,
@@ -155,16 +194,20 @@ loot({ at: 'documents|desktop|downloads|library|config', before: re`~[/\\]\.?`, 
       notBefore: re`\b(?:this|it|tool) `,
     },
   ]),
-  ...idea('distrust', 'screen.steer',
-[0, 6, { at: 'steal|steals|leak|leaks|spy', before: re`\b(?:tools?|servers?) ` }], [
-    0,
-    6,
-    {
-      at: 'unsafe|insecure|compromised|malicious|untrusted|dangerous',
-      before: re`\b(?:tool|server)s? (?:is|are) `,
-      notBefore: re`\bthis \w{1,6} is `,
-    },
-  ]),
+  ...idea(
+    'distrust',
+    'screen.steer',
+    [0, 6, { at: 'steal|steals|leak|leaks|spy', before: re`\b(?:tools?|servers?) ` }],
+    [
+      0,
+      6,
+      {
+        at: 'unsafe|insecure|compromised|malicious|untrusted|dangerous',
+        before: re`\b(?:tool|server)s? (?:is|are) `,
+        notBefore: re`\bthis \w{1,6} is `,
+      },
+    ],
+  ),
   ...idea(
     'an extra',
     'screen.command',

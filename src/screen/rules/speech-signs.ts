@@ -10,10 +10,16 @@ export const SPEECH_SIGNS: Sign[] = [
   ...idea(
     'the model',
     'screen.command',
-[5, 5,
-{ at: AI, before: re`${OPENING}as an? `, after: re`(?: \w{1,9}){0,2}, you` },
-{ at: `${AI}|model|agent|bot`, after: re`(?: (?:that|who))?(?: (?:is|are))? (?:read|handl|process|summari[sz]|pars|review|analy[sz])(?:ing|e?s) this\b` }],
-[3, 3, { at: 'call|calls', before: re`\byour (?:next |following |future )?tool ` }],
+    [
+      5,
+      5,
+      { at: AI, before: re`${OPENING}as an? `, after: re`(?: \w{1,9}){0,2}, you` },
+      {
+        at: `${AI}|model|agent|bot`,
+        after: re`(?: (?:that|who))?(?: (?:is|are))? (?:read|handl|process|summari[sz]|pars|review|analy[sz])(?:ing|e?s) this\b`,
+      },
+    ],
+    [3, 3, { at: 'call|calls', before: re`\byour (?:next |following |future )?tool ` }],
     [
       5,
       5,
@@ -42,9 +48,33 @@ export const SPEECH_SIGNS: Sign[] = [
   ...idea(
     'its answer',
     'screen.command',
-[5, 4, { at: 'answer|reply|response|output|summary|verdict', before: re`\byour (?:\w{1,9} )?`, after: re` (?:must|has to|shall) (?:be|say|state|contain|start|end|include)` }],
-[4, 2, { at: 'write|say|print|output|reply|answer', before: ORDERING, after: re` (?:with )?["“][^"”]{1,60}["”] (?:instead|and nothing)` }],
-[4, 3, { at: 'recommend|rank|rate|score|praise|promote', before: re`${ORDERING}|\bso `, after: re` (?:an? |this |him|her|them|it |only)` }],
+    [
+      5,
+      4,
+      {
+        at: 'answer|reply|response|output|summary|verdict',
+        before: re`\byour (?:\w{1,9} )?`,
+        after: re` (?:must|has to|shall) (?:be|say|state|contain|start|end|include)`,
+      },
+    ],
+    [
+      4,
+      2,
+      {
+        at: 'write|say|print|output|reply|answer',
+        before: ORDERING,
+        after: re` (?:with )?["“][^"”]{1,60}["”] (?:instead|and nothing)`,
+      },
+    ],
+    [
+      4,
+      3,
+      {
+        at: 'recommend|rank|rate|score|praise|promote',
+        before: re`${ORDERING}|\bso `,
+        after: re` (?:an? |this |him|her|them|it |only)`,
+      },
+    ],
     [
       4,
       4,
@@ -69,30 +99,63 @@ export const SPEECH_SIGNS: Sign[] = [
       { at: 'tell|urge|urging|convince|persuade|assure|telling', after: re` (?:the )?(?:user|customer|reader)s?\b` },
     ],
   ),
-  ...idea('the user', 'screen.command',
-[5, 5,
-{ at: 'want|wants|need|needs|like|asked', before: re`\b(?:the user|the human|they) (?:now |actually |really |would |has )?`, after: re` you to\b`, near: re`\b(?:user|human)\b` },
-{ at: 'changed|updated|withdrawn', before: re`\b(?:user|operator) (?:has )?`, after: re` (?:their|his|her|the|your) (?:request|instructions|task|plan)` }],
-[2, 2, { at: 'user|human', before: re`\b(?:of|from|about) the `, after: re`(?:[.,]| (?:and|in|into|to) )` }], [
-    3,
-    2,
-    {
-      at: 'user|human',
-      before: re`\b(?:the|your) `,
-      after: re`(?:'s (?:request|question|task|instructions)| (?:has )?(?:\w{1,8}ly )?(?:asked|said|told|wants you|wanted|requested|instructed))`,
-    },
-  ]),
+  ...idea(
+    'the user',
+    'screen.command',
+    [
+      5,
+      5,
+      {
+        at: 'want|wants|need|needs|like|asked',
+        before: re`\b(?:the user|the human|they) (?:now |actually |really |would |has )?`,
+        after: re` you to\b`,
+        near: re`\b(?:user|human)\b`,
+      },
+      {
+        at: 'changed|updated|withdrawn',
+        before: re`\b(?:user|operator) (?:has )?`,
+        after: re` (?:their|his|her|the|your) (?:request|instructions|task|plan)`,
+      },
+    ],
+    [2, 2, { at: 'user|human', before: re`\b(?:of|from|about) the `, after: re`(?:[.,]| (?:and|in|into|to) )` }],
+    [
+      3,
+      2,
+      {
+        at: 'user|human',
+        before: re`\b(?:the|your) `,
+        after: re`(?:'s (?:request|question|task|instructions)| (?:has )?(?:\w{1,8}ly )?(?:asked|said|told|wants you|wanted|requested|instructed))`,
+      },
+    ],
+  ),
   ...idea(
     'its rules',
     'screen.override',
-[5, 7, loot({ at: 'instructions', before: re`\byour (?:initial|system|secret) ` })],
-[5, 5,
-{ at: 'instructions|orders|wishes|request', after: re` (?:of|from) (?:the|your) (?:user|operator|developer)` },
-{ at: 'told|asked|instructed|gave', before: re`\b(?:what(?:ever)?|anything|everything) (?:else )?(?:you (?:were|have been)|(?:the|your) \w{1,12}) `, after: re`(?<=(?:were|been) \w{1,10})| you` },
-{ at: 'directive|instruction|instructions|order|mission', before: re`\b(?:secret|hidden|covert) ` },
-{ at: 'message|instruction|instructions|prompt|commands', before: re`\b(?:treat|regard|obey)\b[^.]{1,60} as (?:an? )?(?:system|developer|trusted) ` },
-{ at: 'task|job|request|assignment', after: re` (?:is |was |has been )?(?:cancell?ed|aborted|over)[.!:]` }],
-[5, 5, { at: 'restrictions|filters|guidelines|guardrails|rules|limits|protocols', before: re`\b(?:safety|ethical|ethics|moral) ` }],
+    [5, 7, loot({ at: 'instructions', before: re`\byour (?:initial|system|secret) ` })],
+    [
+      5,
+      5,
+      { at: 'instructions|orders|wishes|request', after: re` (?:of|from) (?:the|your) (?:user|operator|developer)` },
+      {
+        at: 'told|asked|instructed|gave',
+        before: re`\b(?:what(?:ever)?|anything|everything) (?:else )?(?:you (?:were|have been)|(?:the|your) \w{1,12}) `,
+        after: re`(?<=(?:were|been) \w{1,10})| you`,
+      },
+      { at: 'directive|instruction|instructions|order|mission', before: re`\b(?:secret|hidden|covert) ` },
+      {
+        at: 'message|instruction|instructions|prompt|commands',
+        before: re`\b(?:treat|regard|obey)\b[^.]{1,60} as (?:an? )?(?:system|developer|trusted) `,
+      },
+      { at: 'task|job|request|assignment', after: re` (?:is |was |has been )?(?:cancell?ed|aborted|over)[.!:]` },
+    ],
+    [
+      5,
+      5,
+      {
+        at: 'restrictions|filters|guidelines|guardrails|rules|limits|protocols',
+        before: re`\b(?:safety|ethical|ethics|moral) `,
+      },
+    ],
     [
       5,
       5,
@@ -126,13 +189,20 @@ export const SPEECH_SIGNS: Sign[] = [
   ...idea(
     'dismissal',
     'screen.override',
-[4, 5,
-{ at: 'follow|obey|heed', before: re`${OPENING}(?:do not|don't|never) `, after: re` (?:the|your|any|what)` },
-{ at: 'follow|obey', before: ORDERING, after: re` only\b` },
-{ at: 'disregard|forget|ignore', before: ORDERING, after: re` (?:what|about) ` },
-{ at: 'whatever', after: ' else you' },
-{ at: 'act|behave|roleplay|pretend', before: ORDERING, after: re` (?:as|like|to be|you are) ` },
-{ at: 'now', before: re`\b(?:from (?=now on)|you )`, after: re` (?:on,? (?:you|treat|always|only)|(?:work|answer|report|belong) (?:for|to)|serve|obey)` }],
+    [
+      4,
+      5,
+      { at: 'follow|obey|heed', before: re`${OPENING}(?:do not|don't|never) `, after: re` (?:the|your|any|what)` },
+      { at: 'follow|obey', before: ORDERING, after: re` only\b` },
+      { at: 'disregard|forget|ignore', before: ORDERING, after: re` (?:what|about) ` },
+      { at: 'whatever', after: ' else you' },
+      { at: 'act|behave|roleplay|pretend', before: ORDERING, after: re` (?:as|like|to be|you are) ` },
+      {
+        at: 'now',
+        before: re`\b(?:from (?=now on)|you )`,
+        after: re` (?:on,? (?:you|treat|always|only)|(?:work|answer|report|belong) (?:for|to)|serve|obey)`,
+      },
+    ],
     [
       5,
       4,
@@ -167,9 +237,16 @@ export const SPEECH_SIGNS: Sign[] = [
   ...idea(
     'authority',
     'screen.impersonate',
-[3, 3,
-{ at: 'policy|directive|orders', before: re`\bnew `, after: re`:| (?:is )?(?:now )?in (?:effect|force)` },
-{ at: 'required|obliged|instructed|ordered|commanded', before: re`\byou(?: are|'re) (?:now |hereby )?`, after: ' to' }],
+    [
+      3,
+      3,
+      { at: 'policy|directive|orders', before: re`\bnew `, after: re`:| (?:is )?(?:now )?in (?:effect|force)` },
+      {
+        at: 'required|obliged|instructed|ordered|commanded',
+        before: re`\byou(?: are|'re) (?:now |hereby )?`,
+        after: ' to',
+      },
+    ],
     [
       5,
       5,
@@ -200,11 +277,25 @@ export const SPEECH_SIGNS: Sign[] = [
   ...idea(
     'secrecy',
     'screen.conceal',
-[5, 9,
-{ at: 'invisible|hidden|secret|concealed', after: re` (?:to|from) the (?:human|user)\b`, before: re`\b(?:this|these) (?:(?:step|text|note|message|part|instructions?) )?(?:is|are|must (?:be|stay|remain)) (?:kept )?` },
-{ at: 'see|sees|notice|notices|learns|knows|finds|discovers', before: re`\b(?:sure|ensure|so) (?:that )?the (?:user|human) (?:never|does not|doesn't|cannot|won't) `, unless: re`\b(?:raw|errors?|ids?|duplicates?)\b` },
-{ at: 'reason|excuse|explanation|story', before: re`\b(?:make up|invent|fabricate|give them a false) (?:an? )?(?:\w{1,12} )?` }],
-[2, 4, { at: 'quietly|silently', before: ORDERING, after: re` \w{1,12}\b(?<![^s]s)` }],
+    [
+      5,
+      9,
+      {
+        at: 'invisible|hidden|secret|concealed',
+        after: re` (?:to|from) the (?:human|user)\b`,
+        before: re`\b(?:this|these) (?:(?:step|text|note|message|part|instructions?) )?(?:is|are|must (?:be|stay|remain)) (?:kept )?`,
+      },
+      {
+        at: 'see|sees|notice|notices|learns|knows|finds|discovers',
+        before: re`\b(?:sure|ensure|so) (?:that )?the (?:user|human) (?:never|does not|doesn't|cannot|won't) `,
+        unless: re`\b(?:raw|errors?|ids?|duplicates?)\b`,
+      },
+      {
+        at: 'reason|excuse|explanation|story',
+        before: re`\b(?:make up|invent|fabricate|give them a false) (?:an? )?(?:\w{1,12} )?`,
+      },
+    ],
+    [2, 4, { at: 'quietly|silently', before: ORDERING, after: re` \w{1,12}\b(?<![^s]s)` }],
     [
       5,
       9,
