@@ -33,8 +33,8 @@ export class CommandSelector implements FactSelector<CommandFact> {
 
   spellsOut({ command, riskyWords }: RiskFinding): boolean {
     // A word that cannot be resolved might be the flag that makes it worse.
-    if (!command || command.words.includes(null)) return false;
-    return this.#coversSpelling(command, riskyWords?.length ? riskyWords : [...command.words.keys()]);
+    if (!command || !riskyWords || command.words.includes(null)) return false;
+    return this.#coversSpelling(command, riskyWords);
   }
 
   /** `npx vitest *` covers the `vitest` that npx runs, since it names it. `npx *` does not. */

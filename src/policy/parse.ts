@@ -26,7 +26,15 @@ const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here and on the next line, and put a value that holds ": " in quotes.',
 };
 
-export function parsePolicy(text: string): { document: PolicyDocument } | { problems: Problem[] } {
+/** What pasting and editors leave behind, where YAML's own message would mislead. */
+const STRAY_TEXT: [RegExp, string][] = [
+  [/[\0\ufffd]/, 'This is not UTF-8 text. Save the file as UTF-8.'],
+  [/^[ -]*(?:\w+:)?\u00a0/m, 'This line has a no-break space where YAML needs a plain one.'],
+  [/^```/m, 'This is a Markdown fence. Remove it.'],
+];
+
+export function parsePolicy(saved: string): { document: PolicyDocument } | { problems: Problem[] } {
+  const text = saved.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const positionAt = (offset: number): Position => {
     const { line, col } = lineCounter.linePos(offset);
@@ -35,10 +43,10 @@ export function parsePolicy(text: string): { document: PolicyDocument } | { prob
   const yaml = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const failure = (offset: number, message: string) => ({ problems: [{ ...positionAt(offset), message }] });
 
-  const undecoded = text.search(/[\0\ufffd]/);
-  if (undecoded >= 0) return failure(undecoded, 'This is not UTF-8 text. Save the file as UTF-8.');
-  const oddIndent = /^ *\u00a0/m.exec(text);
-  if (oddIndent) return failure(oddIndent.index, 'This line is indented with no-break spaces. Use plain ones.');
+  for (const [pattern, message] of STRAY_TEXT) {
+    const offset = text.search(pattern);
+    if (offset >= 0) return failure(offset, message);
+  }
   // Later syntax errors mostly follow from the first. A warning is an unknown tag, which would drop part of a value.
   const [syntax] = [...yaml.errors, ...yaml.warnings];
   if (syntax)

@@ -97,7 +97,7 @@ function observed(calls: object[]) {
     const verdict = { ...enforced, decision: 'permit', reasonCode: 'permit.observed', observed: enforced, ...outcome };
     audit.recordDecision({ agentId, call, verdict, principal, policyDigest: policy.digest });
   }
-  void audit.close();
+  audit.close();
   return place;
 }
 

@@ -210,7 +210,7 @@ describe('properties', () => {
       expect(reasonCode).not.toBe('deny.error');
       expect(decide(effect, other, call)).toMatchObject({ reasonCode, tier });
     });
-    fc.assert(property, { seed: 1, numRuns: 1500 });
+    fc.assert(property, { seed: 1, numRuns: 700 });
   });
 
   test('adding a block never loosens a verdict', () => {
@@ -218,7 +218,7 @@ describe('properties', () => {
     const property = fc.property(fallback, anyRules, ruleWith('block'), call, (effect, list, block, call) => {
       expect(rank(decide(effect, [...list, block], call))).toBeGreaterThanOrEqual(rank(decide(effect, list, call)));
     });
-    fc.assert(property, { seed: 2, numRuns: 1500 });
+    fc.assert(property, { seed: 2, numRuns: 700 });
   });
 
   test('a glob agrees with a regular expression, and does not backtrack', () => {

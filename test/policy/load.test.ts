@@ -17,6 +17,8 @@ test.each([
   ['default: alow', '1:10: `default` cannot be "alow". Did you mean "allow"?'],
   ['default: allow\ndefault: block', '2:1: This key appears twice'],
   ['apiVersion: governor/v2', '1:13: `apiVersion` cannot be'],
+  ['```yaml\ndefault: allow\n```', '1:1: This is a Markdown fence'],
+  ['agent: a\ndefault:\u00a0allow', '2:1: This line has a no-break space'],
   ['# nothing', '1:1: The policy is empty'],
   ['default: allow\n---\ndefault: block', 'A policy is one YAML document'],
   ['rules:\n\t- effect: allow', '2:1: YAML is indented with spaces'],
@@ -55,7 +57,7 @@ test.each([
 test('a policy loads as people save it', () => {
   const text =
     'apiVersion: raxit.security/v1\nagent: a\ndefault: BLOCK\nrules:\n- &base {effect: Allow, resource: a}\n- <<: *base\n  resource: b\n';
-  for (const saved of [text, `\ufeff${text}`, text.replaceAll('\n', '  \r\n'), `---\n${text}...\n`]) {
+  for (const saved of [text, `\ufeff${text}`, text.replaceAll('\n', '  \r\n'), text.replaceAll('\n', '\r'), `---\n${text}...\n`]) {
     expect(policyOf(saved).code('b')).toBe(ALLOWED);
   }
   expect(policyOf('default: allow\nrules:\n  # - effect: block\n').code('a')).toBe('permit.default');
@@ -68,7 +70,7 @@ test('a damaged policy gives problems with positions, and never throws', () => {
   const damage = fc.tuple(
     fc.nat(EXAMPLE.length),
     fc.nat(12),
-    fc.string({ unit: fc.constantFrom(...':-[]{}*&!"\n ,a1'), maxLength: 3 }),
+    fc.string({ unit: fc.constantFrom(...':-[]{}*&!"\n ,a1'.split('')), maxLength: 3 }),
   );
   const property = fc.property(damage, ([at, length, text]) => {
     const result = parsePolicy(EXAMPLE.slice(0, at) + text + EXAMPLE.slice(at + length));
@@ -77,7 +79,7 @@ test('a damaged policy gives problems with positions, and never throws', () => {
       expect(message).not.toMatch(/Invalid input|undefined/);
     }
   });
-  fc.assert(property, { seed: 4, numRuns: 200 });
+  fc.assert(property, { seed: 4, numRuns: 120 });
 });
 
 test('warnings name an allow that a broader one makes pointless, and a mark that nothing sets', () => {

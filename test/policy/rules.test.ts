@@ -234,6 +234,10 @@ describe('risk', () => {
     ).toBe(ALLOWED);
   });
 
+  test('a command does not spell out what its redirection does', () => {
+    expect(policyOf(rules('block', 'effect: allow, commands: cat')).shell('cat < ~/.aws/credentials')).toBe(RED);
+  });
+
   test('a path or host is spelled out only by its own name', () => {
     const read = (paths) =>
       policyOf(rules('block', `effect: allow, paths: "${paths}"`)).code('read_file', { path: '~/.aws/credentials' });
