@@ -33,7 +33,10 @@ export function define(command: Command): void {
     .option('--server <name>', 'the MCP server that has the tool')
     .option('--agent <name>', 'the SDK agent that makes the call')
     .option('--context <json>', "the application's context")
-    .option('--mark <name>', 'a mark on the conversation; repeatable', (mark, marks?: string[]) => [...(marks ?? []), mark])
+    .option('--mark <name>', 'a mark on the conversation; repeatable', (mark, marks?: string[]) => [
+      ...(marks ?? []),
+      mark,
+    ])
     .addHelpText('after', '\nExits 0 if every call is permitted, 1 if one is deferred or denied, and 2 on bad input.')
     .action(check);
   withExamples(

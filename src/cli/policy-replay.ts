@@ -20,16 +20,17 @@ async function replay(file: string | undefined, flags: HistoryFlags & { exitCode
   const policy = readPolicy(config);
   const replayer = new Replay(policy);
   const counts = { same: 0, changed: 0, unknown: 0, skipped: 0 };
-  const rows: string[][] = [];
+  const listed = { changed: [] as string[][], unknown: [] as string[][] };
   for await (const record of pastDecisions(config, flags, policy.agent)) {
     const outcome = replayer.next(pastCallOf(record));
     counts[outcome.status]++;
     if (outcome.status === 'same' || outcome.status === 'skipped') continue;
     const { receiptId, time, agentId, tool, args } = record;
     if (flags.json) printJson({ ...outcome, receiptId, time, agentId, tool, args });
-    else if (rows.length < MAX_ROWS) rows.push(rowOf(record, outcome));
+    else if (counts[outcome.status] <= MAX_ROWS) listed[outcome.status].push(rowOf(record, outcome));
   }
 
+  const rows = [...listed.changed, ...listed.unknown].slice(0, MAX_ROWS);
   if (rows.length > 0) printTable(['RECEIPT', 'TOOL', 'ARGUMENTS', 'WAS', 'NOW', 'WHY'], rows);
   const hidden = counts.changed + counts.unknown - rows.length;
   if (!flags.json && hidden > 0) print(`and ${hidden} more, which --json lists`);

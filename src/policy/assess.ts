@@ -5,6 +5,7 @@ import { inspect } from '../inspect/index.ts';
 import type { Verdict } from '../verdict.ts';
 import type { Assessment, Quorum, Spend } from './assessment.ts';
 import { decide, findMatches, isOnlyAName, type Matches, namesExactly, tierOf } from './decide.ts';
+import { renewDiskAllowance } from './disk.ts';
 import type { Policy } from './policy.ts';
 import type { Limit, Rule, ToolRules } from './rules.ts';
 import { isText, type Situation, variablesOf } from './selectors.ts';
@@ -39,6 +40,7 @@ export function evaluate(policy: Policy, call: Call): Verdict {
 }
 
 export function examine(policy: Policy, call: Call, options?: AssessOptions) {
+  renewDiskAllowance();
   const rules = policy.rules.for(call);
   const place = policy.placeOf(call);
   const inspection = isText(call) ? NOTHING : inspect(call, place, policy.rolesOf(rules.toolKeys));

@@ -28,6 +28,9 @@ const isFlag = (text: string) => text.length > 1 && text[0] === '-';
 const isCluster = (text: string) => /^-[a-zA-Z]+$/.test(text);
 const fits = (word: Word, text: string) => (word.test ? word.test(text) : word.text === text);
 
+/** `src/*` is not meant for `src/../x`, nor `*.py` for a flag that ends that way. */
+const strays = (word: Word, text: string) => CLIMBS.test(text) || (isFlag(text) && !isFlag(word.text));
+
 /** One entry of `commands`, such as `git diff *`. */
 export class CommandPattern {
   /** Undefined if the program has a wildcard. */
@@ -59,7 +62,7 @@ export class CommandPattern {
     return this.#words.every((word, index) => {
       const text = words[index];
       if (text == null) return false;
-      if (word.test) return word.test(text) && (word.text === '*' || !CLIMBS.test(text));
+      if (word.test) return word.test(text) && (word.text === '*' || !strays(word, text));
       return word.text === text || (index === 0 && word.text === text.replace(SYSTEM_FOLDER, ''));
     });
   }

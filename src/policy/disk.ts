@@ -4,13 +4,22 @@ import { join, parse } from 'node:path';
 import { glob, isGlob, type Test } from './glob.ts';
 import { segmentsOf } from './path-pattern.ts';
 
-/** Past this many entries a search stops, and its answer is "maybe". */
-export const MAX_ENTRIES = 100_000;
+const MAX_ENTRIES_A_CALL = 200_000;
 
-/** Empty for a file, and for what the agent could not list either. */
-export function entriesOf(folder: string): Dirent[] {
+// Evaluation is synchronous, so one allowance serves whichever call is being decided.
+let allowance = MAX_ENTRIES_A_CALL;
+
+export function renewDiskAllowance(): void {
+  allowance = MAX_ENTRIES_A_CALL;
+}
+
+/** Empty for a file, and for what the agent could not list either. Undefined once the call has listed too much. */
+export function entriesOf(folder: string): Dirent[] | undefined {
+  if (--allowance < 0) return undefined;
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    const entries = readdirSync(folder, { withFileTypes: true });
+    allowance -= entries.length;
+    return entries;
   } catch {
     return [];
   }
@@ -48,14 +57,12 @@ export function shellGlob(segment: string): Test {
 export function expandGlob(pattern: string): string[] | undefined {
   const { root } = parse(pattern);
   let paths = [root];
-  let seen = 0;
   for (const segment of segmentsOf(pattern.slice(root.length))) {
     const test = isGlob(segment) ? shellGlob(segment) : undefined;
     const next: string[] = [];
     for (const folder of paths) {
-      const names = test ? entriesOf(folder).map(({ name }) => name) : [segment];
-      seen += names.length;
-      if (seen > MAX_ENTRIES) return undefined;
+      const names = test ? entriesOf(folder)?.map(({ name }) => name) : [segment];
+      if (!names) return undefined;
       for (const name of names) if (!test || test(name)) next.push(join(folder, name));
     }
     paths = next;

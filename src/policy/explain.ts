@@ -4,6 +4,7 @@ import { isRecord } from '../json.ts';
 import type { RuleRef, Verdict } from '../verdict.ts';
 import { type AssessOptions, assess, examine } from './assess.ts';
 import type { Matches } from './decide.ts';
+import { renewDiskAllowance } from './disk.ts';
 import { type Fact, SORTS, type Sort } from './fact-selector.ts';
 import { needsCover, reachOf, runsCommands } from './matching.ts';
 import { Policy } from './policy.ts';
@@ -60,6 +61,7 @@ export function explain(policy: Policy, call: Call, options: AssessOptions = {})
 
 function partsOf({ situation, matches, findings }: Examined): Part[] {
   const { call, inspection } = situation;
+  renewDiskAllowance();
   const idsOf = (fact?: Fact) => [
     ...new Set(findings.filter(({ command, path, host }) => (command ?? path ?? host) === fact).map(({ id }) => id)),
   ];

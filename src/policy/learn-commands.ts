@@ -29,3 +29,17 @@ export function wordsThatName(words: readonly (string | null)[]): number {
   }
   return count;
 }
+
+const MAX_SCRIPTS_BY_NAME = 10;
+
+/** An agent that has run many scripts makes up their names as it goes, so the next will have another. */
+export function widenScripts(patterns: ReadonlySet<string>): Set<string> {
+  const widen = (pattern: string) => {
+    const [, program = '', extension] = /^(\S+) \w[\w./-]*(\.\w+)(?: \*)?$/.exec(pattern) ?? [];
+    return RUNNERS.test(programKey(program)) ? `${program} *${extension} *` : pattern;
+  };
+  const counts = new Map<string, number>();
+  for (const wide of [...patterns].map(widen)) counts.set(wide, (counts.get(wide) ?? 0) + 1);
+  const isCommon = (pattern: string) => (counts.get(widen(pattern)) ?? 0) > MAX_SCRIPTS_BY_NAME;
+  return new Set([...patterns].map((pattern) => (isCommon(pattern) ? widen(pattern) : pattern)));
+}

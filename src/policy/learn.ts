@@ -5,7 +5,7 @@ import type { Inspection, PathFact, Surroundings } from '../inspect/facts.ts';
 import { isRecord } from '../json.ts';
 import type { Verdict } from '../verdict.ts';
 import { assess } from './assess.ts';
-import { wordsThatName } from './learn-commands.ts';
+import { widenScripts, wordsThatName } from './learn-commands.ts';
 import { needsCover } from './matching.ts';
 import { isInside } from './paths.ts';
 import type { Policy } from './policy.ts';
@@ -155,7 +155,7 @@ function ordinaryRules({ selectors, isShell, ordinary, red }: Tool): LearntRule[
     const access = paths && accesses.size === 1 ? [...accesses][0] : undefined;
     return [{ calls, rule: { ...allow, paths, access, hosts: tidy(ordinary.hosts) } }];
   }
-  const commands = tidy(ordinary.commands, ' ');
+  const commands = tidy(widenScripts(ordinary.commands), ' ');
   // The hosts of red calls must get past the block too, to reach their review.
   const hosts = tidy(ordinary.shellHosts) && tidy(new Set([...ordinary.shellHosts, ...red.shellHosts]));
   const rules: (WrittenRule | undefined)[] = [

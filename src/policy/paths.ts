@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve, sep } from 'node:path';
 import type { PathFact, RiskFinding, Surroundings } from '../inspect/facts.ts';
-import { entriesOf, expandGlob, isFolder, MAX_ENTRIES, shellGlob, withRealPath } from './disk.ts';
+import { entriesOf, expandGlob, isFolder, shellGlob, withRealPath } from './disk.ts';
 import { anyOf, type FactSelector, type Match } from './fact-selector.ts';
 import { expandBraces, isGlob } from './glob.ts';
 import { PathPattern, type States, segmentsOf } from './path-pattern.ts';
@@ -53,17 +53,18 @@ export class PathSelector implements FactSelector<PathFact> {
       excuse?.covers({ text: fact.text, access: fact.access, isGlob: false, path, recursive }, place) ?? false;
 
     const paths = pathsOf(fact);
-    const match = anyOf(paths ?? [fact.path], (path) =>
-      anyOf(patternsFor(path), (pattern) => {
-        const states = pattern.follow(segmentsOf(path));
-        if (states.length === 0 || isExcused(path, fact.recursive)) return 'no';
-        if (pattern.accepts(states)) return 'yes';
-        if (!fact.recursive) return 'no';
-        // A write can bring the protected path into being, and a folder that is not here cannot be searched.
-        if (pattern.leadsThrough(states) && (fact.access === 'write' || !isFolder(path))) return 'yes';
-        return search(path, pattern, states, isExcused);
-      }),
-    );
+    const match = anyOf(paths ?? [fact.path], (path) => {
+      const names = segmentsOf(path);
+      const trails = patternsFor(path)
+        .map((pattern) => ({ pattern, states: pattern.follow(names) }))
+        .filter(isAlive);
+      if (trails.length === 0 || isExcused(path, fact.recursive)) return 'no';
+      if (trails.some(isMatch)) return 'yes';
+      if (!fact.recursive) return 'no';
+      // A write can bring the protected path into being, and a folder that is not here cannot be searched.
+      const leadsThrough = trails.some(({ pattern, states }) => pattern.leadsThrough(states));
+      return leadsThrough && (fact.access === 'write' || !isFolder(path)) ? 'yes' : search(path, trails, isExcused);
+    });
     if (match !== 'no' || !fact.isGlob || excuse?.covers(fact, place)) return match;
     const { path } = fact;
     return !paths || patternsFor(path).some((pattern) => aimsAt(path, pattern)) ? 'maybe' : 'no';
@@ -123,23 +124,27 @@ function coveredBy(patterns: readonly PathPattern[], fact: PathFact): boolean {
   return pathsOf(fact)?.every(isCovered) ?? false;
 }
 
+/** How far a path has got in one pattern. */
+interface Trail {
+  pattern: PathPattern;
+  states: States;
+}
+
+const isMatch = ({ pattern, states }: Trail) => pattern.accepts(states);
+const isAlive = ({ states }: Trail) => states.length > 0;
+
 /** Looks in a folder for a match, nearest first, entering only the folders where one could be. */
-function search(
-  root: string,
-  pattern: PathPattern,
-  rootStates: States,
-  isExcused: (path: string, recursive: boolean) => boolean,
-): Match {
-  const queue = [{ folder: root, states: rootStates }];
-  let seen = 0;
-  for (const { folder, states } of queue) {
-    for (const entry of entriesOf(folder)) {
-      if (++seen > MAX_ENTRIES) return 'maybe';
-      const next = pattern.step(states, entry.name);
-      if (pattern.accepts(next)) {
+function search(root: string, rootTrails: Trail[], isExcused: (path: string, recursive: boolean) => boolean): Match {
+  const queue = [{ folder: root, trails: rootTrails }];
+  for (const { folder, trails } of queue) {
+    const entries = entriesOf(folder);
+    if (!entries) return 'maybe';
+    for (const entry of entries) {
+      const next = trails.map(({ pattern, states }) => ({ pattern, states: pattern.step(states, entry.name) }));
+      if (next.some(isMatch)) {
         if (!isExcused(join(folder, entry.name), entry.isDirectory())) return 'yes';
-      } else if (next.length > 0 && entry.isDirectory()) {
-        queue.push({ folder: join(folder, entry.name), states: next });
+      } else if (entry.isDirectory() && next.some(isAlive)) {
+        queue.push({ folder: join(folder, entry.name), trails: next.filter(isAlive) });
       }
     }
   }

@@ -47,6 +47,7 @@ export function yamlValue(value: unknown): string {
   }
   if (typeof value === 'string' && /^[a-zA-Z_](?:[\w ./*=-]*[\w./*=-])?$/.test(value) && !NOT_TEXT.test(value))
     return value;
+  if (typeof value === 'string' && value.includes('"') && /^[ -&(-~]+$/.test(value)) return `'${value}'`;
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(/[^ -~]/g, escape);
 }

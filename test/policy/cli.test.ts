@@ -141,6 +141,17 @@ describe('learn', () => {
     expect(changes.map(({ now }) => now.decision)).toEqual(['defer', 'defer', 'deny', 'defer', 'deny']);
   });
 
+  test('widens the names of scripts only once there are many', async () => {
+    const scripts = Array.from({ length: 11 }, (_, index) => `python check_${index}.py`);
+    const { governor } = observed([...scripts, 'node build.js'].map(shell));
+    expectAll(policyOf((await governor(['policy', 'learn'])).stdout).shell, {
+      'python new.py -v': ALLOWED,
+      'python -mother.py': BLOCKED,
+      'node build.js': ALLOWED,
+      'node new.js': BLOCKED,
+    });
+  });
+
   test('does not mix agents, and says when there is nothing to learn from', async () => {
     const { governor } = observed([{ tool: 'a' }, { tool: 'b', agentId: 'other' }]);
     const learn = (...flags: string[]) => governor(['policy', 'learn', '--json', ...flags]);

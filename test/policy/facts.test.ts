@@ -102,6 +102,12 @@ describe('paths', () => {
     expect(code('apply_patch', { type: 'update_file', path: 'a', moveTo: '.env' }, { kind: 'patch' })).toBe(BLOCKED);
   });
 
+  test('a call that asks for too much searching is in doubt', () => {
+    const files = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`big/${index}`, '']));
+    const { shell } = policyOf(rules('allow', envRule), files);
+    expect([shell('rm -r big;'.repeat(700)), shell('rm -r big')]).toEqual([REVIEWED, UNTOUCHED]);
+  });
+
   test('a folder stands for what is in it, even before it exists', () => {
     const { shell } = policyOf(rules('allow', 'effect: block, paths: [config/prod, "keys/*.{txt,md}"]'));
     expectAll(shell, {

@@ -57,7 +57,13 @@ test.each([
 test('a policy loads as people save it', () => {
   const text =
     'apiVersion: raxit.security/v1\nagent: a\ndefault: BLOCK\nrules:\n- &base {effect: Allow, resource: a}\n- <<: *base\n  resource: b\n';
-  for (const saved of [text, `\ufeff${text}`, text.replaceAll('\n', '  \r\n'), text.replaceAll('\n', '\r'), `---\n${text}...\n`]) {
+  for (const saved of [
+    text,
+    `\ufeff${text}`,
+    text.replaceAll('\n', '  \r\n'),
+    text.replaceAll('\n', '\r'),
+    `---\n${text}...\n`,
+  ]) {
     expect(policyOf(saved).code('b')).toBe(ALLOWED);
   }
   expect(policyOf('default: allow\nrules:\n  # - effect: block\n').code('a')).toBe('permit.default');
