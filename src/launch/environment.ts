@@ -14,6 +14,11 @@ export function launchVariables(config: Config, runFolder: string): Record<strin
   const secretsFile = secrets.length > 0 ? join(runFolder, 'secrets') : undefined;
   if (secretsFile) writeFileSync(secretsFile, JSON.stringify(Object.fromEntries(secrets)), { mode: 0o600 });
 
+  return variablesOf(config, secretsFile);
+}
+
+/** What a governed process passes on to each of its children. */
+export function variablesOf(config: Config, secretsFile: string | undefined): Record<string, string> {
   const variables = {
     GOVERNOR_RUN_ID: config.runId,
     GOVERNOR_HOME: config.home,
@@ -27,12 +32,6 @@ export function launchVariables(config: Config, runFolder: string): Record<strin
     GOVERNOR_SECRETS_FILE: secretsFile,
   };
   return Object.fromEntries(Object.entries(variables).filter((entry): entry is [string, string] => !!entry[1]));
-}
-
-/** Those of a process's variables that its children must have too. */
-export function inheritedVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const isShared = (name: string) => name.startsWith('GOVERNOR_') && !SECRET_VARIABLES.includes(name);
-  return Object.fromEntries(Object.entries(env).filter(([name]) => isShared(name)));
 }
 
 export function withSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

@@ -1,0 +1,31 @@
+import Module from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { isMainThread, parentPort } from 'node:worker_threads';
+import { supportsSyncHooks } from 'import-in-the-middle/supports-sync-hooks.mjs';
+import { Hook } from 'require-in-the-middle';
+import { distFile } from '../../src/dist.ts';
+import { governChildren } from './children.ts';
+import { detectSdkCopies } from './detect.ts';
+import { load, resolve } from './esm.ts';
+import { attachment, PACKAGES } from './packages.ts';
+
+/** Node runs preloads in the thread that serves `module.register` too. Unlike a worker, it has no parent port. */
+export function isHooksThread(): boolean {
+  return !isMainThread && !parentPort;
+}
+
+export function installHooks(): void {
+  detectSdkCopies();
+  governChildren();
+
+  if (supportsSyncHooks()) Module.registerHooks({ resolve, load });
+  else Module.register(pathToFileURL(distFile('esm-hooks.cjs')));
+
+  new Hook(PACKAGES, { internals: true }, (exports, name, folder) => {
+    // A package's main file is reported by the package's name alone.
+    const file = PACKAGES.includes(name) ? 'dist/index.js' : name.split(/[\\/]/).slice(2).join('/');
+    attachment().attach(join(String(folder), file), 'commonjs', exports as object);
+    return exports;
+  });
+}

@@ -1,0 +1,61 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync, rmSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import { loadSigningKey } from '../audit/keys.ts';
+import type { Config } from '../config.ts';
+import { codeOf } from '../errors.ts';
+import { policyFor } from '../gate/open.ts';
+import { homeFolder } from '../home.ts';
+import { notice } from '../terminal/text.ts';
+import { launchVariables } from './environment.ts';
+import { bannerOf, summaryOf } from './messages.ts';
+import { readTotals } from './tally.ts';
+
+export interface Launch {
+  /** For the environment of the agent's first process. */
+  variables: Record<string, string>;
+  /** Prints the closing summary, unless the agent never started, and removes the run's folder. */
+  finish(options?: { neverStarted?: true }): void;
+}
+
+/** Checks all that could stop a launch, and announces it. Undefined if governor is switched off. */
+export function beginLaunch(given: Config): Launch | undefined {
+  if (given.mode === 'off') {
+    notice('GOVERNOR_MODE is off: nothing is checked or recorded');
+    return undefined;
+  }
+  homeFolder(given.home);
+  const policy = given.gateUrl ? undefined : policyFor(given);
+  if (policy) loadSigningKey(given.home, given.signingKey);
+  const runId = `${randomBytes(6).toString('hex')}-${process.pid}-${hostname()}`;
+  const config = { ...given, runId };
+  const runFolder = homeFolder(config.home, 'runs', runId);
+  const variables = launchVariables(config, runFolder);
+  if (!config.quiet || config.mode === 'observe') notice(bannerOf(config, policy));
+
+  return {
+    variables,
+    finish({ neverStarted } = {}) {
+      if (!neverStarted) for (const line of summaryOf(config, policy, readTotals(runFolder))) notice(line);
+      rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 });
+      removeAbandonedRuns(dirname(runFolder));
+    },
+  };
+}
+
+/** A launcher that was killed leaves its folder behind, and it may hold secrets. */
+function removeAbandonedRuns(runsFolder: string): void {
+  for (const name of readdirSync(runsFolder)) {
+    const [, pid, host] = /^\w+-(\d+)-(.*)$/.exec(name) ?? [];
+    if (host === hostname() && !isAlive(Number(pid))) rmSync(join(runsFolder, name), { recursive: true, force: true });
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

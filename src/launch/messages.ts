@@ -1,0 +1,48 @@
+import { join, relative } from 'node:path';
+import type { Config } from '../config.ts';
+import { idleRules, type Policy } from '../policy/index.ts';
+import type { Totals } from './tally.ts';
+
+const MAX_IDLE_RULES_NAMED = 5;
+
+/** `policy` is undefined where a remote gate holds it. */
+export function bannerOf(config: Config, policy: Policy | undefined): string {
+  const source = policy?.file ? relative(config.launchFolder, policy.file) : 'no policy';
+  const agentId = config.agentId ?? policy?.agent;
+  const store = config.storeUrl ? withoutCredentials(config.storeUrl) : 'local';
+  const facts = [agentId && `agent ${agentId}`, policy && `store ${store}`].filter(Boolean).join(', ');
+  const subject = config.gateUrl ? `the gate at ${withoutCredentials(config.gateUrl)}` : source;
+  if (config.mode === 'observe') return `observing only, so nothing is refused: ${subject} (${facts})`;
+  if (policy && !policy.file) return `no policy, so every call is put to you; \`governor init\` writes one (${facts})`;
+  return `enforcing ${subject}${facts && ` (${facts})`}`;
+}
+
+export function summaryOf(config: Config, policy: Policy | undefined, totals: Totals): string[] {
+  const decided = totals.permit + totals.defer + totals.deny;
+  // Said even under --quiet: nobody may believe that an ungoverned run was governed.
+  if (totals.attached.length === 0 && decided === 0) {
+    return [
+      'nothing was governed: neither the OpenAI Agents SDK nor an MCP client was attached. ' +
+        'For other frameworks, use `governor proxy` or governedTool().',
+    ];
+  }
+  if (config.quiet) return [];
+
+  const observed = totals.observed > 0 ? ` (${totals.observed} would have been stopped)` : '';
+  const counts = `${totals.permit} permitted${observed}, ${totals.defer} deferred, ${totals.deny} denied`;
+  const attached = totals.attached.length > 0 ? `; attached to ${totals.attached.join(', ')}` : '';
+  const audit = config.gateUrl ? 'at the gate' : `in ${join(config.home, 'audit')}`;
+  const idle = policy && totals.tools.length > 0 ? idleRules(policy, totals.tools) : [];
+  const named = idle.slice(0, MAX_IDLE_RULES_NAMED).map((rule) => `${rule.name} (line ${rule.line})`);
+  const more = idle.length > named.length ? ` and ${idle.length - named.length} more` : '';
+  return [
+    `${counts}${attached}; audit ${audit}`,
+    ...(idle.length > 0 ? [`these rules fit none of the agent's tools: ${named.join(', ')}${more}`] : []),
+  ];
+}
+
+function withoutCredentials(address: string): string {
+  if (!URL.canParse(address)) return 'at an unreadable address';
+  const { protocol, host, pathname } = new URL(address);
+  return `${protocol}//${host}${pathname.replace(/\/$/, '')}`;
+}
