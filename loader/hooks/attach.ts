@@ -13,7 +13,7 @@ import { runtime } from '../runtime.ts';
 import { stop } from '../stop.ts';
 import { type PackageFile, packageFileOf } from './packages.ts';
 
-// @ts-expect-error: the facades' runtime has no types, and we only pass it on to them.
+// What the facades import.
 export { ModuleBinder, register } from 'import-in-the-middle/lib/register.js';
 
 type Format = 'esm' | 'commonjs';

@@ -32,7 +32,11 @@ export function load<Result extends Eventually<LoadFnOutput>, Context>(
   nextLoad: (url: string, context: Context) => Result,
 ): Result {
   if (!url.startsWith(FACADE)) return nextLoad(url, context);
-  return { format: 'module', source: url === RUNTIME ? runtimeSource() : facadeSource(url), shortCircuit: true } as Result;
+  return {
+    format: 'module',
+    source: url === RUNTIME ? runtimeSource() : facadeSource(url),
+    shortCircuit: true,
+  } as Result;
 }
 
 function toFacade(result: ResolveFnOutput, { parentURL = '', conditions }: ResolveHookContext): ResolveFnOutput {

@@ -12,7 +12,12 @@ const OTHER_RUNTIMES = /^(python|pypy|py|uvx?|pipx|poetry|pipenv|conda|bunx?|den
 
 export function define(command: Command): void {
   withGateOptions(command).argument('<command...>', 'what starts the agent').passThroughOptions().action(run);
-  withExamples(command, 'governor run -- node agent.js', 'governor run --observe -- npm start', 'governor run --policy ci.yaml --defer-timeout 0 -- tsx agent.ts');
+  withExamples(
+    command,
+    'governor run -- node agent.js',
+    'governor run --observe -- npm start',
+    'governor run --policy ci.yaml --defer-timeout 0 -- tsx agent.ts',
+  );
 }
 
 async function run(words: string[], flags: Flags): Promise<void> {

@@ -32,37 +32,60 @@ export interface BuiltInExports {
 const IDLE_COMPUTER = new Proxy({}, { get: (_, name) => (name === 'then' ? undefined : async () => '') });
 
 export function patchBuiltInTools(exports: BuiltInExports, copy: PackageCopy): void {
-  function callOf(kind: Kind, tool: Tool, args: unknown, agent: Agent, runContext: RunContext, toolCall: ToolCall): Call {
+  function callOf(
+    kind: Kind,
+    tool: Tool,
+    args: unknown,
+    agent: Agent,
+    runContext: RunContext,
+    toolCall: ToolCall,
+  ): Call {
     return { tool: tool.name, kind, args, ...originOf(copy, { agent, runContext, toolCall }), ...sandboxCallOf(tool) };
   }
 
-  rebind(exports, 'executeShellActions', (original) => (agent, actions, runner, runContext, ...rest) =>
-    guarding((guard) => {
-      const guarded = actions.map(({ shell: tool, ...action }) => {
-        const { shell } = tool;
-        if (!shell) return { ...action, shell: tool };
-        const run = (request: object) =>
-          guard(callOf('shell', tool, request, agent, runContext, action.toolCall), () => shell.run(request), failedShell);
-        return { ...action, shell: { ...tool, shell: { run } } };
-      });
-      return original(agent, guarded, runner, runContext, ...rest);
-    }),
+  rebind(
+    exports,
+    'executeShellActions',
+    (original) =>
+      (agent, actions, runner, runContext, ...rest) =>
+        guarding((guard) => {
+          const guarded = actions.map(({ shell: tool, ...action }) => {
+            const { shell } = tool;
+            if (!shell) return { ...action, shell: tool };
+            const run = (request: object) =>
+              guard(
+                callOf('shell', tool, request, agent, runContext, action.toolCall),
+                () => shell.run(request),
+                failedShell,
+              );
+            return { ...action, shell: { ...tool, shell: { run } } };
+          });
+          return original(agent, guarded, runner, runContext, ...rest);
+        }),
   );
 
-  rebind(exports, 'executeApplyPatchOperations', (original) => (agent, actions, runner, runContext, ...rest) =>
-    guarding((guard) => {
-      const guarded = actions.map(({ applyPatch: tool, ...action }) => {
-        const method = (name: EditorMethod) => (operation: object, context: unknown) =>
-          guard(
-            callOf('patch', tool, operation, agent, runContext, action.toolCall),
-            () => tool.editor[name](operation, context),
-            (output) => ({ status: 'failed', output }),
-          );
-        const editor = { createFile: method('createFile'), updateFile: method('updateFile'), deleteFile: method('deleteFile') };
-        return { ...action, applyPatch: { ...tool, editor } };
-      });
-      return original(agent, guarded, runner, runContext, ...rest);
-    }),
+  rebind(
+    exports,
+    'executeApplyPatchOperations',
+    (original) =>
+      (agent, actions, runner, runContext, ...rest) =>
+        guarding((guard) => {
+          const guarded = actions.map(({ applyPatch: tool, ...action }) => {
+            const method = (name: EditorMethod) => (operation: object, context: unknown) =>
+              guard(
+                callOf('patch', tool, operation, agent, runContext, action.toolCall),
+                () => tool.editor[name](operation, context),
+                (output) => ({ status: 'failed', output }),
+              );
+            const editor = {
+              createFile: method('createFile'),
+              updateFile: method('updateFile'),
+              deleteFile: method('deleteFile'),
+            };
+            return { ...action, applyPatch: { ...tool, editor } };
+          });
+          return original(agent, guarded, runner, runContext, ...rest);
+        }),
   );
 
   rebind(exports, 'executeComputerActions', (original) => async (agent, actions, runner, runContext, ...rest) => {
@@ -76,13 +99,21 @@ export function patchBuiltInTools(exports: BuiltInExports, copy: PackageCopy): v
         denied = await refusalOf(callOf('computer', tool, { actions: batch }, agent, runContext, toolCall));
         return denied ? IDLE_COMPUTER : borrow(copy, 'tool').resolveComputer({ tool, runContext });
       };
-      const items = await original(agent, [{ ...action, computer: { ...tool, computer } }], runner, runContext, ...rest);
+      const items = await original(
+        agent,
+        [{ ...action, computer: { ...tool, computer } }],
+        runner,
+        runContext,
+        ...rest,
+      );
       results.push(...(denied ? await rejectedItems(asResult(denied)) : items));
 
       /** A computer's result has no place for words, so the SDK is made to build its own rejection, on a spare context. */
       async function rejectedItems(message: string): Promise<RunItem[]> {
         const spare = new (runContext.constructor as new () => RunContext)();
-        const held = [{ ...action, computer: { ...tool, computer: () => IDLE_COMPUTER, needsApproval: async () => true } }];
+        const held = [
+          { ...action, computer: { ...tool, computer: () => IDLE_COMPUTER, needsApproval: async () => true } },
+        ];
         for (const request of await original(agent, held, runner, spare)) spare.rejectTool(request);
         return original(agent, held, runner, spare, undefined, () => message);
       }
@@ -101,7 +132,10 @@ async function guarding(execute: (guard: Guard) => Promise<RunItem[]>): Promise<
     try {
       const denied = await refusalOf(call);
       if (denied) throw denied;
-      return await gate.screenResult(call, await withStep({ origin: originIn(call), signal: currentScope().run?.signal, ended: false }, act));
+      return await gate.screenResult(
+        call,
+        await withStep({ origin: originIn(call), signal: currentScope().run?.signal, ended: false }, act),
+      );
     } catch (error) {
       if (error instanceof GovernorDenied) {
         refusals.push(error);

@@ -46,7 +46,9 @@ export function patchHandoffs(exports: HandoffExports, copy: PackageCopy): void 
       refusedHandoffs.set(answer, new RunToolCallOutputItem(output, agent, text));
       const kept = newItems.filter((item) => !ignored.some((other) => other.toolCall.callId === item.rawItem.callId));
       const { SingleStepResult } = borrow(copy, 'steps');
-      return new SingleStepResult(originalInput, response, earlierItems, [...kept, answer], { type: 'next_step_run_again' });
+      return new SingleStepResult(originalInput, response, earlierItems, [...kept, answer], {
+        type: 'next_step_run_again',
+      });
     }
 
     return governHandoff(copy, handoff, { agent, runContext, toolCall }, () => original(...parameters), stay);

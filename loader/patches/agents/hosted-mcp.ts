@@ -44,8 +44,20 @@ export function applicationWouldBeAsked({ providerData = {} }: Tool, toolName: s
   return setting !== 'never' && !isExempt;
 }
 
-export function hostedMcpCall(copy: PackageCopy | undefined, site: Site, server: unknown, tool: unknown, input: unknown): Call {
-  return { tool: String(tool), kind: 'mcp', server: String(server), args: parseArguments(input), ...originOf(copy, site) };
+export function hostedMcpCall(
+  copy: PackageCopy | undefined,
+  site: Site,
+  server: unknown,
+  tool: unknown,
+  input: unknown,
+): Call {
+  return {
+    tool: String(tool),
+    kind: 'mcp',
+    server: String(server),
+    args: parseArguments(input),
+    ...originOf(copy, site),
+  };
 }
 
 export function patchHostedMcp(exports: ApprovalExports, copy: PackageCopy): void {

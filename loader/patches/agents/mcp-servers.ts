@@ -68,10 +68,24 @@ function applicationServerOf(server: Server): ApplicationServer {
 function callOf(step: Step, server: ApplicationServer, [name, args]: unknown[]): Call {
   const tool = String(name);
   const aliases = step.mcp && step.mcp.toolName !== tool ? [step.mcp.toolName] : undefined;
-  return { ...server.describe?.(tool), ...step.origin, kind: 'mcp', server: server.name, tool, aliases, args: args ?? {} };
+  return {
+    ...server.describe?.(tool),
+    ...step.origin,
+    kind: 'mcp',
+    server: server.name,
+    tool,
+    aliases,
+    args: args ?? {},
+  };
 }
 
-async function governCall(step: Step, call: Call, server: ApplicationServer, proceed: () => Promise<unknown>, whole: boolean) {
+async function governCall(
+  step: Step,
+  call: Call,
+  server: ApplicationServer,
+  proceed: () => Promise<unknown>,
+  whole: boolean,
+) {
   const verdict = await decide(call, step.signal);
   if (verdict.decision !== 'permit') return refuse(step, verdict, whole);
   step.decided = call;

@@ -148,11 +148,16 @@ function onFunctionCall({ session, handoffs, run }: Watched, toolCall: ToolCall,
   const requested = handoffs.get(toolCall.name ?? '');
   if (!requested) return proceed();
   const site = { agent: requested.agent, runContext: session.context, toolCall, run };
-  const refuse = (text: string) => run.signal?.aborted || session.transport.sendFunctionCallOutput(toolCall, text, true);
+  const refuse = (text: string) =>
+    run.signal?.aborted || session.transport.sendFunctionCallOutput(toolCall, text, true);
   return governHandoff(undefined, requested.handoff, site, proceed, refuse);
 }
 
-async function onMcpRequest({ session, hostedServers, run }: Watched, request: McpRequest, proceed: () => Promise<unknown>) {
+async function onMcpRequest(
+  { session, hostedServers, run }: Watched,
+  request: McpRequest,
+  proceed: () => Promise<unknown>,
+) {
   const site = { agent: session.currentAgent, runContext: session.context, run };
   const denied = await refusalOf(hostedMcpCall(undefined, site, request.serverLabel, request.name, request.arguments));
   if (denied) return session.transport.sendMcpResponse(request, false, asResult(denied));

@@ -20,11 +20,10 @@ export function patchRunner(exports: { Runner: { prototype: Runner } }, copy: Pa
     exports.Runner.prototype,
     'run',
     (original) =>
-      async function (this: Runner, ...parameters) {
-        const [, input, options] = parameters;
+      async function (this: Runner, agent, input, options) {
         const run = await describeRun(input, options ?? {});
         addTextGuardrails(copy, this, run, input, runtime().gate.traits());
-        const result = await withScope({ run }, () => original.apply(this, parameters));
+        const result = await withScope({ run }, () => original.call(this, agent, input, options));
         const note = () => noteLastResponse(run, result.lastResponseId);
         if (result.completed) result.completed.then(note, note);
         else note();

@@ -61,7 +61,10 @@ interface Borrowed {
     RunToolCallOutputItem: new (rawItem: object, agent: Agent, output: string) => RunItem;
   };
   steps: { SingleStepResult: new (...parts: unknown[]) => unknown };
-  guardrails: Record<'defineInputGuardrail' | 'defineOutputGuardrail', (guardrail: Guardrail<never>) => { name: string }>;
+  guardrails: Record<
+    'defineInputGuardrail' | 'defineOutputGuardrail',
+    (guardrail: Guardrail<never>) => { name: string }
+  >;
   tracing: {
     getCurrentTrace(): { traceId: string } | null;
     getCurrentSpan(): { spanId: string } | null;

@@ -37,7 +37,13 @@ export function textRulesOf(run: Run | undefined): TextRules | undefined {
   return run && rulesByRun.get(run);
 }
 
-export function addTextGuardrails(copy: PackageCopy, runner: GuardedRunner, run: Run, input: unknown, traits: GateTraits): void {
+export function addTextGuardrails(
+  copy: PackageCopy,
+  runner: GuardedRunner,
+  run: Run,
+  input: unknown,
+  traits: GateTraits,
+): void {
   if (!traits.guardsInput && !traits.guardsOutput) return;
   rulesByRun.set(run, { ...traits, input, outputPassed: false });
   const { defineInputGuardrail, defineOutputGuardrail } = borrow(copy, 'guardrails');
@@ -59,7 +65,11 @@ async function checkInput(copy: PackageCopy, { agent, context, input }: Guardrai
   if (!rules?.guardsInput) return PASSED;
   const items = itemsOf(isRunState(rules.input) ? input : rules.input);
   // What comes before the model's last message is history, and was checked when it was new.
-  const text = items.slice(items.findLastIndex(isAssistantMessage) + 1).filter(isUserMessage).map(textOf).join('\n');
+  const text = items
+    .slice(items.findLastIndex(isAssistantMessage) + 1)
+    .filter(isUserMessage)
+    .map(textOf)
+    .join('\n');
   return tripwireOf(await decideText(copy, 'input', text, { agent, runContext: context }));
 }
 
