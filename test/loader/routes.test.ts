@@ -21,7 +21,8 @@ test.for(['esm', 'commonjs'])('no route to a tool escapes the gate, as %s', asyn
   expect(routes.length).toBeGreaterThan(20);
   for (const route of routes) {
     expect.soft(plain[route].error, route).toBeUndefined();
-    expect.soft(plain[route].ran, `${route} runs ungoverned`).toHaveLength(1);
+    // The SDK searches again when it restores a saved state.
+    expect.soft(plain[route].ran, `${route} runs ungoverned`).toHaveLength(route.startsWith('client tool search') ? 2 : 1);
     expect.soft(allowed[route], `${route} is unchanged when allowed`).toEqual(plain[route]);
     expect.soft(observed[route], `${route} is unchanged when observed`).toEqual(plain[route]);
     expect.soft(blocked[route].error, route).toBeUndefined();
@@ -33,7 +34,7 @@ test.for(['esm', 'commonjs'])('no route to a tool escapes the gate, as %s', asyn
   }
 
   for (const agentId of ['blocked', 'allowed', 'observed']) {
-    expect(app.decisions().filter((record) => record.agentId === agentId), `one record a route, ${agentId}`).toHaveLength(routes.length);
+    expect(app.decisions().filter((record) => record.agentId === agentId), `one record a call, ${agentId}`).toHaveLength(routes.flatMap((route) => plain[route].ran).length);
   }
   const kindsOf = (tool) => [...new Set(app.decisions().filter((record) => record.tool === tool).map(({ kind }) => kind))];
   expect(['work', 'look-up', 'shell', 'apply_patch', 'transfer_to_Billing'].map(kindsOf)).toEqual([['function'], ['mcp'], ['shell'], ['patch'], ['handoff']]);
