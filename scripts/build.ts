@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
+import { thirdPartyNotices } from './notices.ts';
 
 // Entries that are started or required by path, through `distFile` and `requireDist`.
 const entries = {
@@ -18,7 +19,7 @@ rmSync('dist', { recursive: true, force: true });
 
 // CommonJS, because the loader must load the rest of governor synchronously from inside a module hook.
 // Shared chunks give the library and the loader one copy of each class.
-await build({
+const { output } = await build({
   input: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
   platform: 'node',
   external: ['libsql', 'pg', /^node:/],
@@ -30,6 +31,9 @@ await build({
     chunkFileNames: '[name]-[hash].cjs',
   },
 });
+
+const bundled = output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices(bundled));
 
 // Each file here writes one more part of dist/.
 for (const asset of readdirSync('scripts/assets')) await import(`./assets/${asset}`);
