@@ -10,6 +10,8 @@ const entries = {
   attach: 'loader/hooks/attach.ts',
   'esm-hooks': 'loader/hooks/esm.ts',
   launch: 'src/launch/launch.ts',
+  telemetry: 'src/telemetry/queue.ts',
+  'telemetry-flush': 'src/telemetry/flush.ts',
   'policy-parser': 'src/policy/parse.ts',
   'policy-cel': 'src/policy/cel.ts',
   'policy-regex': 'src/policy/regex.ts',

@@ -15,6 +15,7 @@ import { type PackageFile, packageFileOf } from './packages.ts';
 
 // What the facades import.
 export { ModuleBinder, register } from 'import-in-the-middle/lib/register.js';
+export { exportSpansOf } from '../patches/agents/tracing.ts';
 
 type Format = 'esm' | 'commonjs';
 

@@ -3,6 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadSigningKey } from '../audit/keys.ts';
+import { shipHomeSync } from '../audit/shipper.ts';
 import type { Config } from '../config.ts';
 import { codeOf } from '../errors.ts';
 import { policyFor } from '../gate/open.ts';
@@ -28,15 +29,17 @@ export function beginLaunch(given: Config): Launch | undefined {
   homeFolder(given.home);
   const policy = given.gateUrl ? undefined : policyFor(given);
   if (policy) loadSigningKey(given.home, given.signingKey);
+  const banner = bannerOf(given, policy);
   const runId = `${randomBytes(6).toString('hex')}-${process.pid}-${hostname()}`;
   const config = { ...given, runId };
   const runFolder = homeFolder(config.home, 'runs', runId);
   const variables = launchVariables(config, runFolder);
-  if (!config.quiet || config.mode === 'observe') notice(bannerOf(config, policy));
+  if (!config.quiet || config.mode === 'observe') notice(banner);
 
   return {
     variables,
     finish({ neverStarted } = {}) {
+      shipHomeSync(config);
       if (!neverStarted) for (const line of summaryOf(config, policy, readTotals(runFolder))) notice(line);
       rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 });
       removeAbandonedRuns(dirname(runFolder));

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import type { Config } from '../config.ts';
 import { idleRules, type Policy } from '../policy/index.ts';
+import { parseStoreUrl } from '../store/postgres/address.ts';
 import type { Totals } from './tally.ts';
 
 const MAX_IDLE_RULES_NAMED = 5;
@@ -9,7 +10,7 @@ const MAX_IDLE_RULES_NAMED = 5;
 export function bannerOf(config: Config, policy: Policy | undefined): string {
   const source = policy?.file ? relative(config.launchFolder, policy.file) : 'no policy';
   const agentId = config.agentId ?? policy?.agent;
-  const store = config.storeUrl ? withoutCredentials(config.storeUrl) : 'local';
+  const store = config.storeUrl ? parseStoreUrl(config.storeUrl).name : 'local';
   const facts = [agentId && `agent ${agentId}`, policy && `store ${store}`].filter(Boolean).join(', ');
   const subject = config.gateUrl ? `the gate at ${withoutCredentials(config.gateUrl)}` : source;
   if (config.mode === 'observe') return `observing only, so nothing is refused: ${subject} (${facts})`;
