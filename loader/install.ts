@@ -30,5 +30,5 @@ export function install(flags: Flags = {}): void {
     process.on('exit', () => launch.finish());
   }
   Object.defineProperty(globalThis, INSTALLED, { value: true });
-  installHooks();
+  installHooks(config.home);
 }

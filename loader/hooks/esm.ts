@@ -1,6 +1,7 @@
 // Serves each seam's file through an import-in-the-middle facade, whose exports can be rebound. The facades have
 // URLs of their own because the stock hooks, run beside OpenTelemetry's copy of them, silently never fire.
 // The same pair serves `module.registerHooks` and, from its own thread, `module.register`.
+import { readFileSync } from 'node:fs';
 import type { LoadFnOutput, ResolveFnOutput, ResolveHookContext } from 'node:module';
 import { distFile } from '../../src/dist.ts';
 import { attachment, packageFileOf } from './packages.ts';
@@ -20,7 +21,6 @@ export function resolve<Result extends Eventually<ResolveFnOutput>>(
 ): Result {
   const target = importsByFacade.get(context.parentURL ?? '')?.get(specifier);
   if (target) return { url: target, format: 'module', shortCircuit: true } as Result;
-  if (context.parentURL === RUNTIME) return { url: specifier, shortCircuit: true } as Result;
   const resolved = nextResolve(specifier, context);
   const redirect = (result: ResolveFnOutput) => toFacade(result, context);
   return (resolved instanceof Promise ? resolved.then(redirect) : redirect(resolved)) as Result;
@@ -31,7 +31,10 @@ export function load<Result extends Eventually<LoadFnOutput>, Context>(
   context: Context,
   nextLoad: (url: string, context: Context) => Result,
 ): Result {
-  if (!url.startsWith(FACADE)) return nextLoad(url, context);
+  if (!url.startsWith(FACADE)) {
+    const loaded = nextLoad(url, context);
+    return loaded instanceof Promise ? (loaded.then((result) => selfAttaching(url, result)) as Result) : loaded;
+  }
   return {
     format: 'module',
     source: url === RUNTIME ? runtimeSource() : facadeSource(url),
@@ -65,7 +68,18 @@ function facadeSource(facadeUrl: string): string {
 }
 
 function runtimeSource(): string {
+  return `export const { register, ModuleBinder } = ${requireAttachment()};`;
+}
+
+/** Under `module.register`, the requires of a CommonJS file that a hook transformed, as tsx does, bypass the require hook. */
+function selfAttaching(url: string, loaded: LoadFnOutput): LoadFnOutput {
+  const found = loaded.format === 'commonjs' && packageFileOf(url);
+  if (!found || !attachment().seamFor(found)) return loaded;
+  const source = `${readFileSync(new URL(url), 'utf8')}\n;${requireAttachment()}.attach(__filename, 'commonjs', module.exports);`;
+  return { ...loaded, source };
+}
+
+function requireAttachment(): string {
   const file = JSON.stringify(distFile('attach.cjs'));
-  return `import { createRequire } from 'node:module';
-export const { register, ModuleBinder } = createRequire(${file})(${file});`;
+  return `process.getBuiltinModule('node:module').createRequire(${file})(${file})`;
 }

@@ -15,11 +15,11 @@ export function isHooksThread(): boolean {
   return !isMainThread && !parentPort;
 }
 
-export function installHooks(): void {
+export function installHooks(home: string): void {
   detectSdkCopies();
   governChildren();
 
-  if (supportsSyncHooks()) Module.registerHooks({ resolve, load });
+  if (supportsSyncHooks()) Module.registerHooks({ resolve: cachingOnceSdkIsUsed(home), load });
   else Module.register(pathToFileURL(distFile('esm-hooks.cjs')));
 
   new Hook(PACKAGES, { internals: true }, (exports, name, folder) => {
@@ -28,4 +28,16 @@ export function installHooks(): void {
     attachment().attach(join(String(folder), file), 'commonjs', exports as object);
     return exports;
   });
+}
+
+/** Node's compile cache saves the SDK more start-up time than governor costs. A child without the SDK writes none. */
+function cachingOnceSdkIsUsed(home: string): Module.ResolveHookSync {
+  let isEnabled = false;
+  return (specifier, context, nextResolve) => {
+    if (!isEnabled && specifier.startsWith('@openai/agents')) {
+      isEnabled = true;
+      Module.enableCompileCache(join(home, 'cache', 'compiled'));
+    }
+    return resolve(specifier, context, nextResolve);
+  };
 }

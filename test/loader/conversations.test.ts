@@ -3,6 +3,7 @@ import { ALLOW_ALL, agentProject } from './support.ts';
 
 const POLICY = `${ALLOW_ALL}rules:
   - { effect: allow, resource: browse, mark: untrusted }
+  - { effect: allow, resource: send }
   - { effect: block, resource: send, after: untrusted }
 `;
 

@@ -12,6 +12,7 @@ const server = createServer(async (request, response) => {
   bodies.push(body);
   const output = outputs.shift() ?? [{ ...say('done'), id: 'message' }];
   const answer = { id: 'resp_' + bodies.length, status: 'completed', output, usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 } };
+  response.setHeader('connection', 'close');
   response.setHeader('content-type', body.stream ? 'text/event-stream' : 'application/json');
   response.end(body.stream ? 'data: ' + JSON.stringify({ type: 'response.completed', response: answer }) + '\\n\\n' : JSON.stringify(answer));
 }).unref();

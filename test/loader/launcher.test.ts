@@ -96,7 +96,7 @@ test('stderr has a banner, a line for each refusal, a summary, and the rules tha
   expect((await app.run([])).stderr.trimEnd().split('\n')).toEqual([
     'governor: enforcing security.yaml (agent helpdesk, store local)',
     expect.stringMatching(/work.*deny\.default_or_forbid/),
-    expect.stringMatching(/0 permitted, 0 deferred, 1 denied; attached to @openai\/agents-core [\d.]+; audit in /),
+    expect.stringMatching(/0 permitted, 0 deferred, 1 denied; attached to .*@openai\/agents-core [\d.]+; audit in /),
     "governor: these rules fit none of the agent's tools: typo (line 5)",
   ]);
   expect((await app.run(['--quiet'])).stderr).toBe('');

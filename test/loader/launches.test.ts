@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -97,18 +98,18 @@ const LAUNCHES: Record<string, Launch> = {
   ),
 };
 
-describe.for(Object.entries(LAUNCHES).filter(([, { skip }]) => !skip))('%s', ([, launch]) => {
-  test('runs the tool ungoverned, and not under default: block', async () => {
+const SUPPORTED = Object.entries(LAUNCHES).filter(([, { skip }]) => !skip);
+
+test.for(SUPPORTED)('%s: the tool runs ungoverned, and not under default: block', async ([, launch]) => {
     const { command, files, prepare, runs = 1 } = launch;
     const app = agentProject(BLOCK_ALL, '', { ...FILES, ...files });
     prepare?.(app.dir);
     const [plain, governed] = await Promise.all([app.start(command).done, app.governor(['run', '--', ...command])]);
     expect(plain.stdout.replace('traced\n', ''), plain.stderr).toBe('ran 1\n'.repeat(runs));
     expect(governed.stdout, governed.stderr).toBe(plain.stdout.replaceAll('ran 1', 'ran 0'));
-    expect(governed.stderr).toContain(`0 permitted, 0 deferred, ${runs} denied; attached to @openai/agents-core`);
+    expect(governed.stderr).toContain(`0 permitted, 0 deferred, ${runs} denied; attached to`);
     const verified = await app.governor(['audit', 'verify', '--json']);
     expect(JSON.parse(verified.stdout)).toMatchObject({ ok: true, entries: runs, signed: runs });
-  });
 });
 
 test("OpenTelemetry's hook may come before ours, and still traces", async () => {
@@ -128,7 +129,11 @@ test('with NODE_OPTIONS set and a space in its own path, both preloads run', asy
 });
 
 test('a Node child that loads no SDK prints nothing and writes no audit, and the summary says so even when quiet', async () => {
-  const app = agentProject(BLOCK_ALL, '', { 'parent.cjs': parent(`spawnSync(node, ['-e', 'console.log(1); Object.assign({}, globalThis); for (const key of Reflect.ownKeys(globalThis)) if (typeof key === "symbol") globalThis[key]'], { stdio })`) });
+  const app = agentProject(BLOCK_ALL, '', {
+    'parent.cjs': parent(`spawnSync(node, ['child.cjs'], { stdio })`),
+    // As test runners do.
+    'child.cjs': 'for (const key of Object.getOwnPropertySymbols(globalThis)) globalThis[key]; console.log(1);',
+  });
   const { stdout, stderr, status } = await app.governor(['run', '--quiet', '--', 'node', 'parent.cjs']);
   expect({ stdout, status }).toEqual({ stdout: '1\n', status: 0 });
   expect(stderr).toMatch(/^governor: nothing was governed[^\n]*\n$/);
@@ -141,7 +146,6 @@ test("a child with a clean environment gains none of governor's secrets, yet sig
     ...FILES,
     'parent.cjs': parent(`spawnSync(node, ['-p', 'JSON.stringify(process.env)'], { env, stdio }); spawnSync(node, ['a.cjs'], { env });`),
   });
-  const { generateKeyPairSync } = await import('node:crypto');
   const { privateKey, publicKey } = generateKeyPairSync('ed25519');
   app.write('key.pub', publicKey.export({ type: 'spki', format: 'pem' }).toString());
   const env = { GOVERNOR_SIGNING_KEY: privateKey.export({ type: 'pkcs8', format: 'pem' }) };

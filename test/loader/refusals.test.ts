@@ -25,7 +25,7 @@ test('onDeny: throw ends the run for every kind of tool', async () => {
 });
 
 test('rules see arguments after defaults and transforms, which run once', async () => {
-  const policy = `${ALLOW_ALL}rules:\n  - { effect: block, when: 'args.target == "prod"' }\n`;
+  const policy = `${ALLOW_ALL}rules:\n  - { effect: allow, resource: deploy }\n  - { effect: block, when: 'args.target == "prod"' }\n`;
   const app = agentProject(policy, `
     let transforms = 0;
     const parameters = z.object({ target: z.string().default('prod').overwrite((text) => (transforms++, text.toLowerCase())) });
