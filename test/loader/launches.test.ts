@@ -15,7 +15,7 @@ const CORE = realpathSync(join(MODULES, '@openai/agents-core'));
 const BODY = `
 const kit = makeKit(sdk, z);
 new OpenAI({ apiKey: 'unused' });
-sdk.run(kit.agent([kit.tool('work')], [kit.call('work')]), 'go').then(() => console.log('ran', kit.ran.length));
+new sdk.Runner({ modelProvider: {} }).run(kit.agent([kit.tool('work')], [kit.call('work')]), 'go').then(() => console.log('ran', kit.ran.length));
 `;
 const esm = (from = '@openai/agents') =>
   `import * as sdk from '${from}'; import { z } from 'zod'; import OpenAI from 'openai'; import makeKit from './kit.cjs';${BODY}`;
