@@ -5,7 +5,7 @@ import { thirdPartyNotices } from './notices.ts';
 // Entries that are started or required by path, through `distFile` and `requireDist`.
 const entries = {
   index: 'src/index.ts',
-  cli: 'src/cli/main.ts',
+  cli: 'src/cli/start.ts',
   register: 'loader/register.ts',
   attach: 'loader/hooks/attach.ts',
   'esm-hooks': 'loader/hooks/esm.ts',

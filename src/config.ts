@@ -52,7 +52,7 @@ export function readConfig(flags: Flags = {}, env: NodeJS.ProcessEnv = process.e
     mode: flags.observe ? 'observe' : parseMode(variable('MODE') ?? 'enforce'),
     deferTimeoutMs: parseDuration(flags.deferTimeout ?? variable('DEFER_TIMEOUT') ?? '5m'),
     quiet: flags.quiet ?? variable('QUIET') === '1',
-    home: resolve(flags.home ?? variable('HOME') ?? join(stateDirectory(env), 'governor')),
+    home: flags.home ? resolve(flags.home) : homeIn(env),
     storeUrl: variable('STORE'),
     signingKey: variable('SIGNING_KEY'),
     capabilityToken: variable('CAPABILITY_TOKEN'),
@@ -60,6 +60,10 @@ export function readConfig(flags: Flags = {}, env: NodeJS.ProcessEnv = process.e
     gateToken: variable('GATE_TOKEN'),
     runId: variable('RUN_ID'),
   };
+}
+
+export function homeIn(env: NodeJS.ProcessEnv): string {
+  return resolve(env.GOVERNOR_HOME || join(stateDirectory(env), 'governor'));
 }
 
 function parseMode(text: string): Mode {

@@ -15,7 +15,6 @@ import { type PackageFile, packageFileOf } from './packages.ts';
 
 // What the facades import.
 export { ModuleBinder, register } from 'import-in-the-middle/lib/register.js';
-export { exportSpansOf } from '../patches/agents/tracing.ts';
 
 type Format = 'esm' | 'commonjs';
 

@@ -2,7 +2,6 @@
 // Whoever reads it has therefore named a copy, which must by then be patched.
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { TraceProvider } from '../patches/agents/tracing.ts';
 import { attachment } from './packages.ts';
 
 const KEY = 'openai.agents.core.traceProvider';
@@ -26,12 +25,7 @@ export function detectSdkCopies(): void {
     return provider;
   }
 
-  function set(value: TraceProvider | undefined): void {
-    provider = value;
-    if (value) attachment().exportSpansOf(value);
-  }
-
-  Object.defineProperty(globalThis, TRACE_PROVIDER, { get, set, configurable: true });
+  Object.defineProperty(globalThis, TRACE_PROVIDER, { get, set: (value) => (provider = value), configurable: true });
 }
 
 /** Test runners and sandboxes read every global in turn, without naming any. Code with no file gets no such doubt. */

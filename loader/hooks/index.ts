@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { isMainThread, parentPort } from 'node:worker_threads';
 import { supportsSyncHooks } from 'import-in-the-middle/supports-sync-hooks.mjs';
 import { Hook } from 'require-in-the-middle';
+import { useCompileCache } from '../../src/compile-cache.ts';
 import { distFile } from '../../src/dist.ts';
 import { governChildren } from './children.ts';
 import { detectSdkCopies } from './detect.ts';
@@ -36,7 +37,7 @@ function cachingOnceSdkIsUsed(home: string): Module.ResolveHookSync {
   return (specifier, context, nextResolve) => {
     if (!isEnabled && specifier.startsWith('@openai/agents')) {
       isEnabled = true;
-      Module.enableCompileCache(join(home, 'cache', 'compiled'));
+      useCompileCache(home);
     }
     return resolve(specifier, context, nextResolve);
   };

@@ -26,7 +26,7 @@ export function beginLaunch(given: Config): Launch | undefined {
     notice('GOVERNOR_MODE is off: nothing is checked or recorded');
     return undefined;
   }
-  homeFolder(given.home);
+  homeFolder(given.home, 'cache');
   const policy = given.gateUrl ? undefined : policyFor(given);
   if (policy) loadSigningKey(given.home, given.signingKey);
   const banner = bannerOf(given, policy);

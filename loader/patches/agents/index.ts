@@ -10,6 +10,7 @@ import { patchRunner } from './runner.ts';
 import { CORE, REALTIME } from './sdk.ts';
 import { patchStream } from './stream.ts';
 import { patchToolSearch, type ToolSearchExports } from './tool-search.ts';
+import { patchTraceProvider } from './tracing.ts';
 
 export const OLDEST_SDK = '0.4.15';
 
@@ -23,6 +24,7 @@ export const REQUIRED_SEAMS: readonly Seam[] = [
   { name: 'hosted mcp', package: CORE, file: /^runner\/mcpApprovals$/, patch: patchHostedMcp },
   { name: 'runner', package: CORE, file: /^run$/, patch: patchRunner },
   { name: 'stream', package: CORE, file: /^result$/, patch: patchStream },
+  { name: 'trace provider', package: CORE, file: /^tracing\/provider$/, patch: patchTraceProvider },
   { name: 'guardrails', package: CORE, file: /^guardrail$/ },
   { name: 'items', package: CORE, file: /^items$/ },
   { name: 'steps', package: CORE, file: /^runner\/steps$/ },
