@@ -9,6 +9,7 @@ const entries = {
   register: 'loader/register.ts',
   attach: 'loader/hooks/attach.ts',
   'esm-hooks': 'loader/hooks/esm.ts',
+  facade: 'loader/hooks/facade.ts',
   launch: 'src/launch/launch.ts',
   telemetry: 'src/telemetry/queue.ts',
   'telemetry-flush': 'src/telemetry/flush.ts',

@@ -1,9 +1,13 @@
 // Loaded when the first file of a governed package is: applies the patch table, and checks that all of it took.
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { addHook } from 'import-in-the-middle';
-import { createWrapperModuleSync, type WrapperModule } from 'import-in-the-middle/wrapper.mjs';
+import type { WrapperModule } from 'import-in-the-middle/wrapper.mjs';
+import { cached, cacheFolderOf, stampOf } from '../../src/cache.ts';
+import { homeIn } from '../../src/config.ts';
+import { distFile, requireDist } from '../../src/dist.ts';
 import { messageOf } from '../../src/errors.ts';
 import { OLDEST_SDK, REQUIRED_SEAMS } from '../patches/agents/index.ts';
 import { REALTIME } from '../patches/agents/sdk.ts';
@@ -11,6 +15,7 @@ import type { PackageCopy, Seam } from '../patches/seam.ts';
 import { SEAMS } from '../patches/table.ts';
 import { runtime } from '../runtime.ts';
 import { stop } from '../stop.ts';
+import type * as Facade from './facade.ts';
 import { type PackageFile, packageFileOf } from './packages.ts';
 
 // What the facades import.
@@ -30,14 +35,9 @@ export function seamFor({ name, file }: PackageFile): Seam | undefined {
 }
 
 export function facadeOf(url: string): WrapperModule {
-  const read = (target: string) => readFileSync(fileURLToPath(target), 'utf8');
-  return createWrapperModuleSync({
-    url,
-    specifier: url,
-    source: read(url),
-    resolve: (specifier, { parentURL }) => ({ url: new URL(specifier, parentURL).href }),
-    load: (target) => ({ source: read(target) }),
-  });
+  const entry = join(cacheFolderOf(homeIn(process.env)), `facade-${hash('sha256', url).slice(0, 16)}.json`);
+  const key = `${stampOf(new URL(url))} ${stampOf(distFile('facade.cjs'))}`;
+  return cached(entry, key, () => (requireDist('facade') as typeof Facade).createFacade(url));
 }
 
 export function attach(path: string, format: Format, exports: object): void {

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { isMainThread, parentPort } from 'node:worker_threads';
 import { supportsSyncHooks } from 'import-in-the-middle/supports-sync-hooks.mjs';
 import { Hook } from 'require-in-the-middle';
-import { useCompileCache } from '../../src/compile-cache.ts';
+import { useCompileCache } from '../../src/cache.ts';
 import { distFile } from '../../src/dist.ts';
 import { governChildren } from './children.ts';
 import { detectSdkCopies } from './detect.ts';

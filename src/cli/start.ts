@@ -1,4 +1,4 @@
-import { useCompileCache } from '../compile-cache.ts';
+import { useCompileCache } from '../cache.ts';
 import { homeIn } from '../config.ts';
 
 useCompileCache(homeIn(process.env));
