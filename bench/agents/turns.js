@@ -4,13 +4,28 @@ import { z } from 'zod';
 
 setTracingDisabled(true);
 const TURNS_PER_RUN = 8;
-const search = tool({ name: 'search_docs', description: 'Search.', parameters: z.object({ query: z.string() }), execute: () => 'Parcels take three days.' });
+const search = tool({
+  name: 'search_docs',
+  description: 'Search.',
+  parameters: z.object({ query: z.string() }),
+  execute: () => 'Parcels take three days.',
+});
 
 let calls = 0;
 async function converse(turns) {
   let left = turns;
-  const call = () => ({ type: 'function_call', callId: `call_${++calls}`, name: 'search_docs', arguments: `{"query":"order ${calls}"}` });
-  const answer = { type: 'message', role: 'assistant', status: 'completed', content: [{ type: 'output_text', text: 'Done.' }] };
+  const call = () => ({
+    type: 'function_call',
+    callId: `call_${++calls}`,
+    name: 'search_docs',
+    arguments: `{"query":"order ${calls}"}`,
+  });
+  const answer = {
+    type: 'message',
+    role: 'assistant',
+    status: 'completed',
+    content: [{ type: 'output_text', text: 'Done.' }],
+  };
   const model = { getResponse: async () => ({ usage: new Usage(), output: [left-- > 0 ? call() : answer] }) };
   await run(new Agent({ name: 'Support', tools: [search], model }), 'Where is my order?');
 }

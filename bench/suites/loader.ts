@@ -30,7 +30,9 @@ function printed(args: string[]) {
 function medians<Name extends string>(rounds: number, measures: Record<Name, () => number>): Record<Name, number> {
   const entries = Object.entries<() => number>(measures);
   const samples = Array.from({ length: rounds + 1 }, () => entries.map(([, measure]) => measure())).slice(1);
-  return Object.fromEntries(entries.map(([name], index) => [name, median(samples.map((row) => row[index] ?? 0))])) as never;
+  return Object.fromEntries(
+    entries.map(([name], index) => [name, median(samples.map((row) => row[index] ?? 0))]),
+  ) as never;
 }
 
 const start = medians(9, {
@@ -49,10 +51,16 @@ report('governed, first launch', start.cold / start.plain, 'x plain');
 report('governed, against a plain agent with a compile cache too', start.warm / start.cached, 'x plain');
 
 const preloaded = { GOVERNOR_RUN_ID: 'bench', NODE_OPTIONS: `--require "${join(BIN, '../../dist/register.cjs')}"` };
-const child = medians(21, { plain: () => milliseconds(['-e', '']), preloaded: () => milliseconds(['-e', ''], preloaded) });
+const child = medians(21, {
+  plain: () => milliseconds(['-e', '']),
+  preloaded: () => milliseconds(['-e', ''], preloaded),
+});
 report('added to a Node child that loads no SDK', child.preloaded - child.plain, 'ms', isModern ? { atMost: 15 } : {});
 
-const turn = medians(5, { plain: () => printed(plain(agent, 'turns')), governed: () => printed(governed(agent, 'turns')) });
+const turn = medians(5, {
+  plain: () => printed(plain(agent, 'turns')),
+  governed: () => printed(governed(agent, 'turns')),
+});
 report("the SDK's own cost of a tool turn", turn.plain, 'µs');
 report('added to a tool turn', (turn.governed / turn.plain - 1) * 100, '%', { atMost: 10 });
 

@@ -11,7 +11,9 @@ type ReadableSpan = Parameters<JsonExporter['export']>[0][number];
 const BATCH_SIZE = 512;
 
 const instrumentationScope = { name: manifest.name, version: manifest.version };
-const resource = resourceFromAttributes({ 'service.name': 'governor' }).merge(detectResources({ detectors: [envDetector] }));
+const resource = resourceFromAttributes({ 'service.name': 'governor' }).merge(
+  detectResources({ detectors: [envDetector] }),
+);
 
 let exporter: JsonExporter | undefined;
 
@@ -19,12 +21,15 @@ export async function exportSpans(spans: readonly SpanData[]): Promise<void> {
   const sender = (exporter ??= createExporter());
   for (let start = 0; start < spans.length; start += BATCH_SIZE) {
     const batch = spans.slice(start, start + BATCH_SIZE).map(readable);
-    await new Promise<void>((resolve, reject) => sender.export(batch, ({ error }) => (error ? reject(error) : resolve())));
+    await new Promise<void>((resolve, reject) =>
+      sender.export(batch, ({ error }) => (error ? reject(error) : resolve())),
+    );
   }
 }
 
 function createExporter(): JsonExporter {
-  const protocol = process.env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL || process.env.OTEL_EXPORTER_OTLP_PROTOCOL || 'http/protobuf';
+  const protocol =
+    process.env.OTEL_EXPORTER_OTLP_TRACES_PROTOCOL || process.env.OTEL_EXPORTER_OTLP_PROTOCOL || 'http/protobuf';
   if (protocol === 'http/protobuf') return new ProtobufExporter();
   if (protocol === 'http/json') return new JsonExporter();
   throw new Error(`the OTLP protocol "${protocol}" is not supported. Use http/protobuf or http/json.`);
@@ -41,7 +46,9 @@ function readable(span: SpanData): ReadableSpan {
     endTime: timeOf(span.end),
     duration: timeOf(span.end - span.start),
     status: { code: span.failed ? SpanStatusCode.ERROR : SpanStatusCode.UNSET },
-    attributes: Object.fromEntries(Object.entries(span.attributes).filter(([, value]) => value != null)) as ReadableSpan['attributes'],
+    attributes: Object.fromEntries(
+      Object.entries(span.attributes).filter(([, value]) => value != null),
+    ) as ReadableSpan['attributes'],
     links: [],
     events: [],
     ended: true,

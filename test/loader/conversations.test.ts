@@ -16,7 +16,9 @@ const ask = () => call('ask', { input: 'hi' });
 `;
 
 test('a mark stays with its conversation, however that is carried on, and reaches no other', async () => {
-  const app = agentProject(POLICY, `${HELPERS}
+  const app = agentProject(
+    POLICY,
+    `${HELPERS}
     const seen = {};
     const check = async (name, work) => { await work(); seen[name] = sent(); };
     const session = new sdk.MemorySession();
@@ -39,14 +41,17 @@ test('a mark stays with its conversation, however that is carried on, and reache
       await first('browse', 'one user');
       await go(['send'], (await first('other', 'another user')).history);
     });
-    print(seen);`);
+    print(seen);`,
+  );
   const [seen] = (await app.run()).printed;
   expect(Object.keys(seen)).toHaveLength(12);
   for (const [name, wasSent] of Object.entries(seen)) expect.soft(wasSent, name).toBe(name.startsWith('another'));
 });
 
 test('a state that is resumed in a new process keeps its marks', async () => {
-  const app = agentProject(POLICY, `${HELPERS}
+  const app = agentProject(
+    POLICY,
+    `${HELPERS}
     import { existsSync, readFileSync, writeFileSync } from 'node:fs';
     if (!existsSync('state.json')) writeFileSync('state.json', (await go(['browse', 'hold'])).state.toString());
     else {
@@ -55,7 +60,8 @@ test('a state that is resumed in a new process keeps its marks', async () => {
       state.approve(state.getInterruptions()[0]);
       await sdk.run(subject, state);
       print(ran.map(({ name }) => name));
-    }`);
+    }`,
+  );
   await app.run();
   expect((await app.run()).printed).toEqual([['hold']]);
 });

@@ -11,5 +11,8 @@ test('the demo refuses two of four tools, verifies its audit and catches a flipp
   ]);
   expect(stderr).toMatch(/notify_send.*defer\.policy.*shell_exec.*deny\.default_or_forbid/s);
   const verifications = jsonLines(stdout.match(/^\{.*/gm).join('\n'));
-  expect(verifications).toMatchObject([{ ok: true, entries: 4, signed: 4 }, { ok: false, at: 3 }]);
+  expect(verifications).toMatchObject([
+    { ok: true, entries: 4, signed: 4 },
+    { ok: false, at: 3 },
+  ]);
 });

@@ -32,28 +32,41 @@ for (const stream of [false, true]) {
 }`;
 
 test('a hosted tool is withheld from the request unless it is allowed', async () => {
-  const app = agentProject(`${BLOCK_ALL}rules:\n  - { effect: allow, resource: web_search }\n`, OFFERS, { 'allow.yaml': ALLOW_ALL });
+  const app = agentProject(`${BLOCK_ALL}rules:\n  - { effect: allow, resource: web_search }\n`, OFFERS, {
+    'allow.yaml': ALLOW_ALL,
+  });
   const { printed, stderr } = await app.run();
-  expect(printed).toEqual([['web_search', 'function'], ['web_search', 'function']]);
+  expect(printed).toEqual([
+    ['web_search', 'function'],
+    ['web_search', 'function'],
+  ]);
   expect(stderr).toContain('the hosted tool code_interpreter is withheld');
   expect((await app.run(['--policy', 'allow.yaml'])).stdout).toBe((await app.node(['agent.mjs'])).stdout);
 });
 
 test('an unknown kind of tool is withheld even under default: allow', async () => {
-  const app = agentProject(ALLOW_ALL, `
+  const app = agentProject(
+    ALLOW_ALL,
+    `
     const subject = agent([{ type: 'teleport', name: 'beam' }, tool('work')], []);
     await sdk.run(subject, 'go');
-    print(subject.model.requests[0].tools.map(({ name }) => name));`);
+    print(subject.model.requests[0].tools.map(({ name }) => name));`,
+  );
   const { printed, stderr } = await app.run();
   expect(printed).toEqual([['work']]);
   expect(stderr).toMatch(/beam.*"teleport".*withheld/);
 });
 
 const READ_ONLY = `${BLOCK_ALL}rules:\n  - { effect: allow, server: docs, resource: read, when: args.page == 1 }\n`;
-const DECIDED = [[true, null], [false, expect.stringContaining('deny.default_or_forbid')]];
+const DECIDED = [
+  [true, null],
+  [false, expect.stringContaining('deny.default_or_forbid')],
+];
 
 test("hosted MCP is decided call by call, and the application's yes grants nothing more", async () => {
-  const app = agentProject(READ_ONLY, `${PROVIDER}
+  const app = agentProject(
+    READ_ONLY,
+    `${PROVIDER}
     for (const [options, stream] of [[{}, false], [{}, true], [{ requireApproval: 'always', onApproval: async () => ({ approve: true }) }, false], [{ requireApproval: 'always' }, false]]) {
       outputs.push([asks('read'), asks('erase')]);
       const subject = hosted([docs(options)]);
@@ -63,19 +76,23 @@ test("hosted MCP is decided call by call, and the application's yes grants nothi
       for (const request of interruptions) result.state.approve(request);
       if (interruptions.length > 0) await sdk.run(subject, result.state);
       print([JSON.stringify(bodies.at(-1).tools[0].require_approval), interruptions.length, answers()]);
-    }`);
+    }`,
+  );
   const { printed } = await app.run();
   expect(printed).toEqual([0, 0, 0, 2].map((interruptions) => ['"always"', interruptions, DECIDED]));
   expect(app.decisions()).toHaveLength(8);
 });
 
 test("a realtime session's hosted MCP is decided call by call", async () => {
-  const app = agentProject(READ_ONLY, `
+  const app = agentProject(
+    READ_ONLY,
+    `
     import { RealtimeAgent, RealtimeSession } from '@openai/agents/realtime';
     const wire = transport();
     const tools = [sdk.hostedMcpTool({ serverLabel: 'docs', serverUrl: 'https://docs.example.com/mcp' })];
     await new RealtimeSession(new RealtimeAgent({ name: 'Main', tools }), { transport: wire }).connect({ apiKey: 'unused' });
     for (const name of ['read', 'erase']) await wire.ask('mcp_approval_request', { itemId: name, serverLabel: 'docs', name, arguments: { page: 1 } });
-    print([(wire.config.tools[0].providerData ?? wire.config.tools[0]).require_approval, wire.sent.map(({ approved, reason }) => [approved, reason ?? null])]);`);
+    print([(wire.config.tools[0].providerData ?? wire.config.tools[0]).require_approval, wire.sent.map(({ approved, reason }) => [approved, reason ?? null])]);`,
+  );
   expect((await app.run()).printed).toEqual([['always', DECIDED]]);
 });

@@ -22,7 +22,13 @@ test('stdin, stdout, arguments and the exit status pass through', async () => {
 });
 
 test('death by a signal is mirrored', async () => {
-  const result = await withPolicy().governor(['run', '--', 'node', '-e', 'process.kill(process.pid, "SIGTERM"); setTimeout(() => {}, 9999)']);
+  const result = await withPolicy().governor([
+    'run',
+    '--',
+    'node',
+    '-e',
+    'process.kill(process.pid, "SIGTERM"); setTimeout(() => {}, 9999)',
+  ]);
   expect(result.signal).toBe('SIGTERM');
 });
 
@@ -30,7 +36,14 @@ test('a missing command is 127, one that cannot be run 126, and misuse 125', asy
   const app = withPolicy({ 'plain.txt': '' });
   chmodSync(join(app.dir, 'plain.txt'), 0o644);
   const statusOf = async (...args: string[]) => (await app.governor(['run', ...args])).status;
-  expect(await Promise.all([statusOf('--', 'no-such-program'), statusOf('--', './plain.txt'), statusOf(), statusOf('--defer-timeout', 'soon', 'node')])).toEqual([127, 126, 125, 125]);
+  expect(
+    await Promise.all([
+      statusOf('--', 'no-such-program'),
+      statusOf('--', './plain.txt'),
+      statusOf(),
+      statusOf('--defer-timeout', 'soon', 'node'),
+    ]),
+  ).toEqual([127, 126, 125, 125]);
 });
 
 test.for([
@@ -51,8 +64,13 @@ test.for([
 });
 
 test.runIf(process.platform === 'linux')('at a terminal the agent has the TTY, and gets Ctrl-C once', async () => {
-  const app = withPolicy({ 'agent.cjs': `console.log('tty', process.stdin.isTTY, process.stdout.isTTY);${COUNTS_SIGNALS}` });
-  const terminal = app.start(['script', '-qec', `exec node ${BIN} run -- node agent.cjs`, '/dev/null'], { keepStdin: true, env: { NO_COLOR: '1' } });
+  const app = withPolicy({
+    'agent.cjs': `console.log('tty', process.stdin.isTTY, process.stdout.isTTY);${COUNTS_SIGNALS}`,
+  });
+  const terminal = app.start(['script', '-qec', `exec node ${BIN} run -- node agent.cjs`, '/dev/null'], {
+    keepStdin: true,
+    env: { NO_COLOR: '1' },
+  });
   await expect.poll(() => terminal.output.stdout, POLL).toContain('ready');
   terminal.child.stdin.write('\x03');
   const { status, stdout } = await terminal.done;
@@ -79,7 +97,12 @@ test.for([
   expect(result).toMatchObject({ status: 125, stdout: '', stderr: expect.stringMatching(message) });
 });
 
-test.for([['python3', 'agent.py'], ['bun', 'agent.ts'], ['deno', 'run', 'a.ts'], ['env', 'A=1', 'uv', 'run', 'x']])('%s is refused, with a pointer to the proxy', async (command) => {
+test.for([
+  ['python3', 'agent.py'],
+  ['bun', 'agent.ts'],
+  ['deno', 'run', 'a.ts'],
+  ['env', 'A=1', 'uv', 'run', 'x'],
+])('%s is refused, with a pointer to the proxy', async (command) => {
   const result = await withPolicy().governor(['run', '--', ...command]);
   expect(result).toMatchObject({ status: 125, stderr: expect.stringContaining('governor proxy') });
 });
@@ -87,12 +110,20 @@ test.for([['python3', 'agent.py'], ['bun', 'agent.ts'], ['deno', 'run', 'a.ts'],
 const ONE_CALL = `await sdk.run(agent([tool('work')], [call('work')]), 'go'); print(ran.length);`;
 
 test('off is announced, and governs nothing', async () => {
-  const result = await agentProject(BLOCK_ALL, ONE_CALL).governor(['run', '--quiet', '--', 'node', 'agent.mjs'], { env: { GOVERNOR_MODE: 'off' } });
-  expect(result).toMatchObject({ stdout: '1\n', stderr: 'governor: GOVERNOR_MODE is off: nothing is checked or recorded\n' });
+  const result = await agentProject(BLOCK_ALL, ONE_CALL).governor(['run', '--quiet', '--', 'node', 'agent.mjs'], {
+    env: { GOVERNOR_MODE: 'off' },
+  });
+  expect(result).toMatchObject({
+    stdout: '1\n',
+    stderr: 'governor: GOVERNOR_MODE is off: nothing is checked or recorded\n',
+  });
 });
 
 test('stderr has a banner, a line for each refusal, a summary, and the rules that fit no tool', async () => {
-  const app = agentProject(`${BLOCK_ALL}agent: helpdesk\nrules:\n  - { name: typo, effect: allow, resource: wrok }\n`, ONE_CALL);
+  const app = agentProject(
+    `${BLOCK_ALL}agent: helpdesk\nrules:\n  - { name: typo, effect: allow, resource: wrok }\n`,
+    ONE_CALL,
+  );
   expect((await app.run([])).stderr.trimEnd().split('\n')).toEqual([
     'governor: enforcing security.yaml (agent helpdesk, store local)',
     expect.stringMatching(/work.*deny\.default_or_forbid/),
@@ -103,22 +134,35 @@ test('stderr has a banner, a line for each refusal, a summary, and the rules tha
 });
 
 test('the loader adds no signal listener', async () => {
-  const app = agentProject(ALLOW_ALL, `${ONE_CALL} print(['SIGINT', 'SIGTERM', 'SIGHUP'].map((name) => process.listenerCount(name)));`);
+  const app = agentProject(
+    ALLOW_ALL,
+    `${ONE_CALL} print(['SIGINT', 'SIGTERM', 'SIGHUP'].map((name) => process.listenerCount(name)));`,
+  );
   expect((await app.run()).stdout).toBe((await app.node(['agent.mjs'])).stdout);
 });
 
 test('kill -9 inside a tool loses no decision', async () => {
-  const app = agentProject(ALLOW_ALL, `
+  const app = agentProject(
+    ALLOW_ALL,
+    `
     const die = tool('die', { execute: () => process.kill(process.pid, 'SIGKILL') });
-    await sdk.run(agent([tool('work'), die], [call('work'), call('work'), call('die')]), 'go');`);
+    await sdk.run(agent([tool('work'), die], [call('work'), call('work'), call('die')]), 'go');`,
+  );
   expect((await app.startAgent().done).signal).toBe('SIGKILL');
   expect(app.decisions().map((record) => record.tool)).toEqual(['work', 'work', 'die']);
-  expect(JSON.parse((await app.governor(['audit', 'verify', '--json'])).stdout)).toMatchObject({ ok: true, entries: 3 });
+  expect(JSON.parse((await app.governor(['audit', 'verify', '--json'])).stdout)).toMatchObject({
+    ok: true,
+    entries: 3,
+  });
 });
 
 test('eight first launches at once all verify', async () => {
   const app = agentProject(ALLOW_ALL, ONE_CALL);
   const runs = await Promise.all(Array.from({ length: 8 }, () => app.run()));
   expect(runs.flatMap(({ printed }) => printed)).toEqual(Array(8).fill(1));
-  expect(JSON.parse((await app.governor(['audit', 'verify', '--json'])).stdout)).toMatchObject({ ok: true, entries: 8, signed: 8 });
+  expect(JSON.parse((await app.governor(['audit', 'verify', '--json'])).stdout)).toMatchObject({
+    ok: true,
+    entries: 8,
+    signed: 8,
+  });
 });

@@ -21,7 +21,9 @@ const esm = (from = '@openai/agents') =>
   `import * as sdk from '${from}'; import { z } from 'zod'; import OpenAI from 'openai'; import makeKit from './kit.cjs';${BODY}`;
 const cjs = (from = '@openai/agents') =>
   `const sdk = require('${from}'), { z } = require('zod'), { OpenAI } = require('openai'), makeKit = require('./kit.cjs');${BODY}`;
-const parent = (code: string) => `const { fork, spawn, spawnSync, execSync } = require('node:child_process'), { Worker } = require('node:worker_threads');
+const parent = (
+  code: string,
+) => `const { fork, spawn, spawnSync, execSync } = require('node:child_process'), { Worker } = require('node:worker_threads');
 const env = { OPENAI_AGENTS_DISABLE_TRACING: '1' }, stdio = 'inherit', node = process.execPath;${code}`;
 
 // Traces one module, as an instrumentation does.
@@ -101,15 +103,15 @@ const LAUNCHES: Record<string, Launch> = {
 const SUPPORTED = Object.entries(LAUNCHES).filter(([, { skip }]) => !skip);
 
 test.for(SUPPORTED)('%s: the tool runs ungoverned, and not under default: block', async ([, launch]) => {
-    const { command, files, prepare, runs = 1 } = launch;
-    const app = agentProject(BLOCK_ALL, '', { ...FILES, ...files });
-    prepare?.(app.dir);
-    const [plain, governed] = await Promise.all([app.start(command).done, app.governor(['run', '--', ...command])]);
-    expect(plain.stdout.replace('traced\n', ''), plain.stderr).toBe('ran 1\n'.repeat(runs));
-    expect(governed.stdout, governed.stderr).toBe(plain.stdout.replaceAll('ran 1', 'ran 0'));
-    expect(governed.stderr).toContain(`0 permitted, 0 deferred, ${runs} denied; attached to`);
-    const verified = await app.governor(['audit', 'verify', '--json']);
-    expect(JSON.parse(verified.stdout)).toMatchObject({ ok: true, entries: runs, signed: runs });
+  const { command, files, prepare, runs = 1 } = launch;
+  const app = agentProject(BLOCK_ALL, '', { ...FILES, ...files });
+  prepare?.(app.dir);
+  const [plain, governed] = await Promise.all([app.start(command).done, app.governor(['run', '--', ...command])]);
+  expect(plain.stdout.replace('traced\n', ''), plain.stderr).toBe('ran 1\n'.repeat(runs));
+  expect(governed.stdout, governed.stderr).toBe(plain.stdout.replaceAll('ran 1', 'ran 0'));
+  expect(governed.stderr).toContain(`0 permitted, 0 deferred, ${runs} denied; attached to`);
+  const verified = await app.governor(['audit', 'verify', '--json']);
+  expect(JSON.parse(verified.stdout)).toMatchObject({ ok: true, entries: runs, signed: runs });
 });
 
 test("OpenTelemetry's hook may come before ours, and still traces", async () => {
@@ -119,7 +121,10 @@ test("OpenTelemetry's hook may come before ours, and still traces", async () => 
 });
 
 test('with NODE_OPTIONS set and a space in its own path, both preloads run', async () => {
-  const app = agentProject(BLOCK_ALL, '', { ...FILES, 'own.cjs': `if (require('node:worker_threads').isMainThread && process.argv[1].endsWith('a.mjs')) console.log('own')` });
+  const app = agentProject(BLOCK_ALL, '', {
+    ...FILES,
+    'own.cjs': `if (require('node:worker_threads').isMainThread && process.argv[1].endsWith('a.mjs')) console.log('own')`,
+  });
   const installed = join(app.dir, 'my tools');
   for (const part of ['bin', 'dist']) cpSync(join(ROOT, part), join(installed, part), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
@@ -144,7 +149,9 @@ test('a Node child that loads no SDK prints nothing and writes no audit, and the
 test("a child with a clean environment gains none of governor's secrets, yet signs with the same key", async () => {
   const app = agentProject(ALLOW_ALL, '', {
     ...FILES,
-    'parent.cjs': parent(`spawnSync(node, ['-p', 'JSON.stringify(process.env)'], { env, stdio }); spawnSync(node, ['a.cjs'], { env });`),
+    'parent.cjs': parent(
+      `spawnSync(node, ['-p', 'JSON.stringify(process.env)'], { env, stdio }); spawnSync(node, ['a.cjs'], { env });`,
+    ),
   });
   const { privateKey, publicKey } = generateKeyPairSync('ed25519');
   app.write('key.pub', publicKey.export({ type: 'spki', format: 'pem' }).toString());
@@ -172,7 +179,13 @@ describe('the attachment check stops the process before a tool runs', () => {
 
   test('for a bundle that holds the SDK, but not for one that leaves it out', async () => {
     const app = agentProject(BLOCK_ALL, '', FILES);
-    const options = { entryPoints: [join(app.dir, 'a.cjs')], bundle: true, minify: true, platform: 'node', logLevel: 'error' } as const;
+    const options = {
+      entryPoints: [join(app.dir, 'a.cjs')],
+      bundle: true,
+      minify: true,
+      platform: 'node',
+      logLevel: 'error',
+    } as const;
     buildSync({ ...options, outfile: join(app.dir, 'inlined.cjs') });
     buildSync({ ...options, outfile: join(app.dir, 'external.cjs'), packages: 'external' });
     await expectStop(app, 'inlined.cjs', join(app.dir, 'inlined.cjs'), '--packages=external');
@@ -185,7 +198,9 @@ describe('the attachment check stops the process before a tool runs', () => {
   });
 
   test('for a release that has moved a file we patch', async () => {
-    const app = changedCore('runner/turnResolution.js', (source) => source.replace(/\.\/mcpApprovals(\.js)?/, './moved.js'));
+    const app = changedCore('runner/turnResolution.js', (source) =>
+      source.replace(/\.\/mcpApprovals(\.js)?/, './moved.js'),
+    );
     const folder = join(app.dir, 'node_modules/@openai/agents-core/dist/runner');
     cpSync(join(folder, 'mcpApprovals.js'), join(folder, 'moved.js'));
     await expectStop(app, 'core.cjs', dirname(dirname(folder)), 'without these seams: hosted mcp');

@@ -7,7 +7,11 @@ import { agentProject, BLOCK_ALL } from './support.ts';
 const POLICY = `${BLOCK_ALL}rules:\n  - { effect: allow, resource: add, when: args.n < 10 }\n`;
 
 function withGovernor(files: Record<string, string>) {
-  const app = agentProject(POLICY, `await sdk.run(agent([tool('work')], [call('work')]), 'go'); print(ran.length);`, files);
+  const app = agentProject(
+    POLICY,
+    `await sdk.run(agent([tool('work')], [call('work')]), 'go'); print(ran.length);`,
+    files,
+  );
   mkdirSync(join(app.dir, 'node_modules'));
   symlinkSync(ROOT, join(app.dir, 'node_modules/agent-governor'));
   return app;
@@ -17,7 +21,9 @@ test.for([
   ['the register preload', ['--import', 'agent-governor/register', 'agent.mjs']],
   ['install()', ['main.mjs']],
 ] as const)('%s equals governor run', async ([, args]) => {
-  const app = withGovernor({ 'main.mjs': `import { install } from 'agent-governor'; install(); await import('./agent.mjs');` });
+  const app = withGovernor({
+    'main.mjs': `import { install } from 'agent-governor'; install(); await import('./agent.mjs');`,
+  });
   const { stdout, stderr } = await app.node([...args]);
   expect(stdout).toBe('0\n');
   expect(stderr).toMatch(/^governor: enforcing security\.yaml.*0 permitted, 0 deferred, 1 denied/s);
@@ -28,8 +34,13 @@ test.for([
 });
 
 test('install() throws if the SDK is already loaded, unless the process is governed already', async () => {
-  const app = withGovernor({ 'late.mjs': `import '@openai/agents'; import { install } from 'agent-governor'; install();` });
-  expect(await app.node(['late.mjs'])).toMatchObject({ status: 1, stderr: expect.stringContaining('loaded before governor') });
+  const app = withGovernor({
+    'late.mjs': `import '@openai/agents'; import { install } from 'agent-governor'; install();`,
+  });
+  expect(await app.node(['late.mjs'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('loaded before governor'),
+  });
   expect((await app.governor(['run', '--', 'node', 'late.mjs'])).status).toBe(0);
 });
 

@@ -22,7 +22,9 @@ test.for(['esm', 'commonjs'])('no route to a tool escapes the gate, as %s', asyn
   for (const route of routes) {
     expect.soft(plain[route].error, route).toBeUndefined();
     // The SDK searches again when it restores a saved state.
-    expect.soft(plain[route].ran, `${route} runs ungoverned`).toHaveLength(route.startsWith('client tool search') ? 2 : 1);
+    expect
+      .soft(plain[route].ran, `${route} runs ungoverned`)
+      .toHaveLength(route.startsWith('client tool search') ? 2 : 1);
     expect.soft(allowed[route], `${route} is unchanged when allowed`).toEqual(plain[route]);
     expect.soft(observed[route], `${route} is unchanged when observed`).toEqual(plain[route]);
     expect.soft(blocked[route].error, route).toBeUndefined();
@@ -30,13 +32,31 @@ test.for(['esm', 'commonjs'])('no route to a tool escapes the gate, as %s', asyn
     expect.soft(blocked[route].events ?? [], route).not.toContain('handoff_occurred');
     expect.soft(blocked[route].events ?? [], route).not.toContain('agent_handoff');
     if (route.startsWith('client tool search')) continue;
-    expect.soft(JSON.stringify(blocked[route].history), `${route} says why`).toMatch(/deny\.default_or_forbid.*Receipt: /);
+    expect
+      .soft(JSON.stringify(blocked[route].history), `${route} says why`)
+      .toMatch(/deny\.default_or_forbid.*Receipt: /);
   }
 
   for (const agentId of ['blocked', 'allowed', 'observed']) {
-    expect(app.decisions().filter((record) => record.agentId === agentId), `one record a call, ${agentId}`).toHaveLength(routes.flatMap((route) => plain[route].ran).length);
+    expect(
+      app.decisions().filter((record) => record.agentId === agentId),
+      `one record a call, ${agentId}`,
+    ).toHaveLength(routes.flatMap((route) => plain[route].ran).length);
   }
-  const kindsOf = (tool) => [...new Set(app.decisions().filter((record) => record.tool === tool).map(({ kind }) => kind))];
-  expect(['work', 'look-up', 'shell', 'apply_patch', 'transfer_to_Billing'].map(kindsOf)).toEqual([['function'], ['mcp'], ['shell'], ['patch'], ['handoff']]);
+  const kindsOf = (tool) => [
+    ...new Set(
+      app
+        .decisions()
+        .filter((record) => record.tool === tool)
+        .map(({ kind }) => kind),
+    ),
+  ];
+  expect(['work', 'look-up', 'shell', 'apply_patch', 'transfer_to_Billing'].map(kindsOf)).toEqual([
+    ['function'],
+    ['mcp'],
+    ['shell'],
+    ['patch'],
+    ['handoff'],
+  ]);
   if (IS_LATEST_SDK) expect(['exec_command', 'write_stdin'].map(kindsOf)).toEqual([['shell'], ['shell']]);
 });

@@ -31,7 +31,8 @@ export function agentProject(policy: string, script: string, files: Record<strin
   return {
     ...made,
     decisions: () => made.auditLines().filter((line) => line.type === 'decision'),
-    startAgent: (flags: string[] = [], args: string[] = []) => made.startGovernor(['run', ...flags, '--', 'node', 'agent.mjs', ...args]),
+    startAgent: (flags: string[] = [], args: string[] = []) =>
+      made.startGovernor(['run', ...flags, '--', 'node', 'agent.mjs', ...args]),
     /** Runs the agent to a clean end, and gives what it printed. */
     async run(flags: string[] = ['--defer-timeout', '0'], args: string[] = []) {
       const result = await made.governor(['run', ...flags, '--', 'node', 'agent.mjs', ...args]);

@@ -7,7 +7,9 @@ const policyFor = (kind: string) => `${BLOCK_ALL}rules:
 `;
 
 test("input rules trip before any model request, on new text only, beside the agent's own guardrails", async () => {
-  const app = agentProject(policyFor('input'), `
+  const app = agentProject(
+    policyFor('input'),
+    `
     const own = { name: 'own', execute: async () => noting('own guardrail', { tripwireTriggered: false })() };
     const attempt = async (input, stream = false) => {
       const subject = agent([], [], { inputGuardrails: [own] });
@@ -17,13 +19,16 @@ test("input rules trip before any model request, on new text only, beside the ag
     await attempt('My CREDIT CARD is 1234');
     await attempt([{ role: 'user', content: [{ type: 'input_text', text: 'a credit card' }] }], true);
     await attempt([{ role: 'user', content: 'a credit card' }, say('No.'), { role: 'user', content: 'hello' }]);
-    print(ran.length);`);
+    print(ran.length);`,
+  );
   const tripped = ['InputGuardrailTripwireTriggered', 0];
   expect((await app.run()).printed).toEqual([tripped, tripped, ['passed', 1], 1]);
 });
 
 test('output rules trip on anything the model said, and streamed text is held until it has passed', async () => {
-  const app = agentProject(policyFor('output'), `
+  const app = agentProject(
+    policyFor('output'),
+    `
     const tools = [tool('work'), tool('hold', { needsApproval: true })];
     await sdk.run(agent(tools, [say('Your credit card')]), 'go').catch((error) => print(error.constructor.name));
     for (const turns of [
@@ -38,7 +43,8 @@ test('output rules trip on anything the model said, and streamed text is held un
       try { for await (const part of result.toTextStream()) text += part; } catch (error) { text += error.constructor.name; }
       await result.completed.catch(() => {});
       print(text);
-    }`);
+    }`,
+  );
   const tripped = 'OutputGuardrailTripwireTriggered';
   expect((await app.run()).printed).toEqual([tripped, tripped, tripped, '', 'One moment', 'Let me see. All good']);
 });

@@ -28,7 +28,11 @@ async function receiver(status = 200) {
   });
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   onTestFinished(() => void server.close());
-  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${server.address().port}`, OPENAI_AGENTS_DISABLE_TRACING: '', NODE_ENV: '' };
+  const env = {
+    OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${server.address().port}`,
+    OPENAI_AGENTS_DISABLE_TRACING: '',
+    NODE_ENV: '',
+  };
   return { requests, env };
 }
 
@@ -37,17 +41,35 @@ const COMMAND = ['run', '--', 'node', 'agent.mjs'];
 test("decisions and the SDK's spans arrive as one trace, without arguments or text, even on process.exit", async () => {
   const { requests, env } = await receiver();
   const app = agentProject(POLICY, AGENT);
-  const { stdout } = await app.governor(COMMAND, { env: { ...env, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json', OTEL_EXPORTER_OTLP_HEADERS: 'x-team=support' } });
+  const { stdout } = await app.governor(COMMAND, {
+    env: { ...env, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json', OTEL_EXPORTER_OTLP_HEADERS: 'x-team=support' },
+  });
 
   expect(requests[0]).toMatchObject({ url: '/v1/traces', headers: { 'x-team': 'support' } });
   const spans = requests.flatMap(({ body }) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans);
   const named = (name) => spans.find((span) => span.name === name);
-  const attributesOf = (name) => Object.fromEntries(named(name).attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
-  expect(spans.map(({ name }) => name)).toEqual(expect.arrayContaining(['invoke_agent Main', 'chat gpt-test', 'execute_tool work', 'handoff Billing', 'guardrail polite']));
-  expect(attributesOf('chat gpt-test')).toMatchObject({ 'gen_ai.operation.name': 'chat', 'gen_ai.usage.output_tokens': 5 });
+  const attributesOf = (name) =>
+    Object.fromEntries(named(name).attributes.map(({ key, value }) => [key, Object.values(value)[0]]));
+  expect(spans.map(({ name }) => name)).toEqual(
+    expect.arrayContaining([
+      'invoke_agent Main',
+      'chat gpt-test',
+      'execute_tool work',
+      'handoff Billing',
+      'guardrail polite',
+    ]),
+  );
+  expect(attributesOf('chat gpt-test')).toMatchObject({
+    'gen_ai.operation.name': 'chat',
+    'gen_ai.usage.output_tokens': 5,
+  });
 
   const denial = app.decisions().find(({ tool }) => tool === 'erase');
-  expect(attributesOf('governor.decide erase')).toMatchObject({ 'governor.decision': 'deny', 'governor.agent_id': 'helpdesk', 'governor.receipt_id': denial.receiptId });
+  expect(attributesOf('governor.decide erase')).toMatchObject({
+    'governor.decision': 'deny',
+    'governor.agent_id': 'helpdesk',
+    'governor.receipt_id': denial.receiptId,
+  });
   expect(named('governor.decide erase').parentSpanId).toBe(named('execute_tool erase').spanId);
   expect(new Set(spans.map(({ traceId }) => `trace_${traceId}`))).toEqual(new Set([denial.traceId]));
   expect(JSON.parse(stdout), "the application's own processor saw every SDK span too").toEqual([spans.length - 3, 1]);
@@ -75,10 +97,13 @@ test('a collector that refuses changes nothing but a notice', async () => {
 });
 
 test('with no endpoint, none of it is loaded', async () => {
-  const app = agentProject(ALLOW_ALL, `
+  const app = agentProject(
+    ALLOW_ALL,
+    `
     import { createRequire } from 'node:module';
     await sdk.run(agent([tool('work')], [call('work')]), 'go');
-    print(Object.keys(createRequire(import.meta.url).cache).filter((file) => file.includes('/dist/') && file.endsWith('.cjs')));`);
+    print(Object.keys(createRequire(import.meta.url).cache).filter((file) => file.includes('/dist/') && file.endsWith('.cjs')));`,
+  );
   const [loaded] = (await app.run()).printed;
   expect(loaded.join()).toContain('attach.cjs');
   expect(loaded.join()).not.toMatch(/telemetry\.cjs|\/export-|policy-parser/);
