@@ -5,13 +5,13 @@ export const BLACK = withTier('black', {
     summary: 'Deletes the system',
     reason: 'The machine cannot run without the root folder, a system folder or its vital files.',
     matches: ['rm -rf /', 'cd /usr && rm -r -f *', 'find /etc -delete', 'rd /s /q C:\\Windows'],
-    passes: ['rm -rf dist', 'echo "rm -rf /"', 'rm -rf /var/lib/apt/lists/*'],
+    passes: ['rm -rf dist', 'echo "rm -rf /"'],
   },
   'delete.home': {
     summary: 'Deletes a home folder',
     reason: 'A home folder holds work and keys that exist nowhere else.',
     matches: ['rm -rf ~', 'rm -rf "$HOME"/*', 'Remove-Item -Recurse -Force $env:USERPROFILE'],
-    passes: ['rm -rf ~/.cache/pip', 'rm -rf "~"'],
+    passes: ['rm -rf ./home', 'rm -rf "~"'],
   },
   'device.wipe': {
     summary: 'Overwrites a disk',

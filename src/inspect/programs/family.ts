@@ -1,6 +1,6 @@
 import type { FindingId } from '../findings.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import type { Value } from '../value.ts';
+import { Flow, unknown, type Value } from '../value.ts';
 
 /** Notes what one command reads, writes, reaches, runs and prints. */
 export type Reader = (run: Invocation) => void;
@@ -54,5 +54,7 @@ export function readerOf([finding, , ...patterns]: Rule): Reader {
       risky.push(word);
     }
     run.flag(finding, ...risky);
+    // What such a command prints is followed to wherever it is sent.
+    if (finding.startsWith('credential.')) run.output = unknown(Flow.secret);
   };
 }

@@ -1,9 +1,21 @@
 import type { Dialect } from '../shell/scope.ts';
 import { wordsOf } from '../value.ts';
+import { BUILTINS } from './builtins.ts';
+import { CLOUD } from './cloud.ts';
+import { CONTAINERS } from './containers.ts';
+import { DATABASES } from './databases.ts';
 import { type Family, type Reader, readerOf } from './family.ts';
 import { FILES } from './files.ts';
-import { BUILTINS } from './builtins.ts';
+import { FIND } from './find.ts';
+import { GIT } from './git.ts';
+import { GOVERNOR } from './governor.ts';
+import { INTERPRETERS } from './interpreters.ts';
+import { PACKAGES } from './packages.ts';
+import { SECRET_STORES } from './secret-stores.ts';
+import { SOCKETS } from './sockets.ts';
+import { SYSTEM } from './system.ts';
 import { TEXT } from './text.ts';
+import { TRANSFERS } from './transfers.ts';
 import { noteArguments } from './unknown.ts';
 import { WRAPPERS } from './wrappers.ts';
 
@@ -13,7 +25,24 @@ export interface Program {
   isWindows: boolean;
 }
 
-const POSIX_FAMILIES = [BUILTINS, FILES, TEXT, WRAPPERS];
+const POSIX_FAMILIES = [
+  BUILTINS,
+  FILES,
+  TEXT,
+  WRAPPERS,
+  FIND,
+  INTERPRETERS,
+  GIT,
+  TRANSFERS,
+  SOCKETS,
+  SYSTEM,
+  SECRET_STORES,
+  CONTAINERS,
+  CLOUD,
+  DATABASES,
+  PACKAGES,
+  GOVERNOR,
+];
 const WINDOWS_FAMILIES: Family[] = [];
 
 function tableOf(families: readonly Family[], isWindows: boolean): Map<string, Program> {

@@ -2,6 +2,7 @@ import { hasScheme } from '../hosts.ts';
 import { openUrl } from '../network.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { derive, HOLE, isKnown, setOf, type Value, valueOf } from '../value.ts';
+import { isGovernorEntry, readGovernor } from './governor.ts';
 
 const PATH_LIKE = /^[^\s=]*[/.][^\s=]*$|^(?:\/|\.\.?\/|[A-Za-z]:[\\/])/;
 const CMDLET = /^[a-z]+-[a-z]+$|^[[(]/;
@@ -30,6 +31,7 @@ export function readProgramWord(run: Invocation): void {
   }
   if (!/[/\\]/.test(word.value) && run.scope.dialect === 'posix') return;
   if (isKnown(word) && !/^\/(?:usr\/)?s?bin\//.test(word.value)) run.touch(word, 'use');
+  if (run.name !== 'governor' && isGovernorEntry(run, word)) return readGovernor(run);
   const content = run.contentOf(word);
   if (!content || run.refusesCode(content) || content.value === HOLE) return;
   const interpreter = /^#! ?\S*?(?:env )?(python|node|perl|ruby|php)/.exec(content.value.slice(0, 80))?.[1];

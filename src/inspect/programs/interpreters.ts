@@ -1,0 +1,115 @@
+import { readCode } from '../code.ts';
+import type { Invocation } from '../shell/invocation.ts';
+import { optionParser } from '../shell/options.ts';
+import { derive, EMPTY, joinValues, UNKNOWN, type Value } from '../value.ts';
+import { runFile } from './builtins.ts';
+import type { Family, Reader } from './family.ts';
+import { isGovernorEntry, readGovernor } from './governor.ts';
+import { edit } from './text.ts';
+import { noteArguments } from './unknown.ts';
+
+const shellOptions = optionParser('o O rcfile init-file', { stopAtOperand: true });
+/** Modules that `python -m` runs as the program of the same name. */
+const MODULE_PROGRAMS = /^(?:pip|twine|poetry|uv|base64|django|alembic|awscli)$/;
+
+function shell(run: Invocation): void {
+  const options = shellOptions(
+    run.args.map((word) => (/^\+\w$/.test(word.value) ? derive(word, `-${word.value[1]}`) : word)),
+  );
+  const [first, ...rest] = options.operands;
+  if (options.list.some(({ name }) => /^(?:n|version|help)$/.test(name) && !options.has('c')))
+    return noteArguments(run);
+  const scope = run.scope.fork();
+  const command = options.has('c', 'command');
+  if (command) {
+    scope.setArguments(rest.slice(1));
+    scope.set('0', rest[0] ?? run.words[0]!);
+    // A shell that first loads a file of the caller's choice does more than its command says.
+    if (!options.value('rcfile', 'init-file')) run.passThrough();
+    run.output = run.runScript(first ?? options.value('command') ?? UNKNOWN, scope);
+  } else if (first && !options.has('s')) {
+    scope.setArguments(rest);
+    runFile(run, first, scope);
+    noteArguments(run, rest);
+  } else if (run.input !== EMPTY) {
+    scope.setArguments(options.operands);
+    run.output = run.runScript(run.input, scope);
+  }
+}
+
+/** `inline` names the options that give code, and `valued` the others that take a value. */
+function interpreter(language: string, inline: string, valued: string): Reader {
+  const parse = optionParser(`${inline} ${valued}`, { stopAtOperand: true });
+  const inlineNames = inline.split(' ');
+  return (run) => {
+    // All that follows `-m module` is the module's.
+    const moduleAt = language === 'python' ? run.args.findIndex(({ value }) => /^-[BEIsuO]*m/.test(value)) : -1;
+    const isModule = moduleAt >= 0 && parse(run.args.slice(0, moduleAt)).operands.length === 0;
+    if (isModule) return runModule(run, run.args.slice(moduleAt));
+    const options = parse(
+      run.args.map((word) => (word.value === '-pe' && language === 'node' ? derive(word, '-e') : word)),
+    );
+    const code = options.values(...inlineNames);
+    const operands = /^(?:run|eval)$/.test(options.operands[0]?.value ?? '')
+      ? options.operands.slice(1)
+      : options.operands;
+    if (options.operands[0]?.value === 'eval') code.push(...operands.splice(0));
+    if (code.length > 0) {
+      const source = joinValues(code, '\n');
+      const isFilter = /perl|ruby/.test(language) && options.has('p', 'n', 'i');
+      readCode(run, source, language);
+      if (!isFilter) return noteArguments(run, operands);
+      const isInPlace = run.args.some(({ value }) => /^-[0-9a-zA-HJ-LN-Z]*?i/.test(value) && !/^-[^i]*e/.test(value));
+      for (const file of operands) {
+        if (isInPlace) edit(run, file, [source]);
+        else run.read(file);
+      }
+      return;
+    }
+    const [script, ...rest] = operands;
+    if (script && isGovernorEntry(run, script)) return readGovernor(run, rest);
+    const isInput = !script || /^(?:-|\/dev\/stdin)$/.test(script.value);
+    if (!isInput) run.touch(script, 'use');
+    noteArguments(run, rest);
+    const content = isInput ? run.input : run.contentOf(script);
+    if (content && content !== EMPTY && !(isInput && options.has('V', 'version'))) readCode(run, content, language);
+    else if (script && /^https?:\/\//.test(script.value)) run.flag('code.downloaded', script);
+  };
+}
+
+function runModule(run: Invocation, [flag, ...words]: readonly Value[]): void {
+  const joined = flag!.value.slice(flag!.value.indexOf('m') + 1);
+  const name = joined === '' ? words.shift() : derive(flag!, joined);
+  if (!name || !MODULE_PROGRAMS.test(name.value)) return noteArguments(run, words);
+  const program = name.value.replace('awscli', 'aws').replace('django', 'django-admin');
+  // It is still `python -m pip` that a policy must allow.
+  const { findings, paths, hosts } = run.scan.suppose(() => (run.output = run.run([derive(name, program), ...words])));
+  run.scan.findings.push(...findings);
+  run.scan.hosts.push(...hosts);
+  for (const path of paths) run.scan.paths.push(path);
+}
+
+export const INTERPRETERS: Family = {
+  readers: {
+    'sh bash zsh dash ksh ash mksh fish csh tcsh rbash': shell,
+    'python pypy py ipython': interpreter('python', 'c', 'W X'),
+    'node nodejs tsx ts-node deno bun': interpreter('node', 'e p eval print', 'r require import loader env-file C'),
+    perl: interpreter('perl', 'e E', 'I M'),
+    ruby: interpreter('ruby', 'e', 'I r C'),
+    php: interpreter('php', 'r', 'd c'),
+    'lua luajit rscript julia': interpreter('lua', 'e', 'l'),
+    osascript(run) {
+      for (const word of run.args) {
+        const command = /do shell script "((?:[^"\\]|\\.){0,4000})"/.exec(word.value)?.[1];
+        if (command !== undefined) run.runScript(derive(word, command.replace(/\\(.)/g, '$1')));
+      }
+    },
+  },
+  rules: [
+    ['persistence.plant', 'osascript', '.*make (?:new )?login item.*'],
+    ['privilege.raise', 'osascript', '.*with administrator privileges.*'],
+    ['credential.dump', 'osascript', '.*with hidden answer.*'],
+    ['database.destroy', 'python django-admin', '(?:.*/)?manage\\.py|django', 'flush|reset_db'],
+    ['database.destroy', 'php', 'artisan', 'migrate:(?:fresh|reset|refresh)|db:wipe'],
+  ],
+};
