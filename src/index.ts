@@ -1,3 +1,5 @@
+export { governedTool } from '../loader/governed-tool.ts';
+export { install } from '../loader/install.ts';
 export type { Call, Conversation, Kind, ToolDefinition } from './call.ts';
 export { createGate, type CreateGateOptions } from './gate/index.ts';
 export type { DecideOptions, Gate, ServerIdentity } from './gate/types.ts';

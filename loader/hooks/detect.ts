@@ -25,7 +25,11 @@ export function detectSdkCopies(): void {
     return provider;
   }
 
-  Object.defineProperty(globalThis, TRACE_PROVIDER, { get, set: (value) => (provider = value), configurable: true });
+  function set(value: unknown): void {
+    provider = value;
+  }
+
+  Object.defineProperty(globalThis, TRACE_PROVIDER, { get, set, configurable: true });
 }
 
 /** Test runners and sandboxes read every global in turn, without naming any. Code with no file gets no such doubt. */
@@ -39,6 +43,7 @@ function namesTheGlobal(path: string): boolean {
 }
 
 function callerOf(callee: () => unknown): string {
+  // oxlint-disable-next-line typescript/unbound-method -- only kept to be put back
   const { prepareStackTrace, stackTraceLimit } = Error;
   const holder: { stack?: string } = {};
   Error.prepareStackTrace = (_, [frame]) => frame?.getFileName() ?? (frame?.isEval() ? 'Evaluated code' : 'node:');

@@ -14,7 +14,7 @@ const MAX_QUEUED_SPANS = 20_000;
 export class Telemetry {
   /** Oldest first. A span stays until its export has ended. */
   readonly #queue: SpanData[] = [];
-  #timer: NodeJS.Timeout | undefined;
+  #isExportDue = false;
   #hasWarned = false;
 
   constructor() {
@@ -40,7 +40,8 @@ export class Telemetry {
   }
 
   #exportSoon(): void {
-    this.#timer ??= setTimeout(() => void this.#export(), EXPORT_DELAY_MS).unref();
+    if (!this.#isExportDue) setTimeout(() => void this.#export(), EXPORT_DELAY_MS).unref();
+    this.#isExportDue = true;
   }
 
   async #export(): Promise<void> {
@@ -51,7 +52,7 @@ export class Telemetry {
       this.#warn(error);
     }
     this.#queue.splice(0, batch.length);
-    this.#timer = undefined;
+    this.#isExportDue = false;
     if (this.#queue.length > 0) this.#exportSoon();
   }
 

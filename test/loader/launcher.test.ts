@@ -58,7 +58,7 @@ test.for([
   let stdout = '';
   launcher.stdout.on('data', (text) => (stdout += text));
   await expect.poll(() => stdout, POLL).toContain('ready');
-  process.kill(target === 'group' ? -launcher.pid : launcher.pid, signal);
+  process.kill(target === 'group' ? -Number(launcher.pid) : launcher.pid, signal);
   expect(await new Promise((resolve) => launcher.on('close', resolve))).toBe(7);
   expect(stdout.split('\n').slice(1)).toEqual([signal, '']);
 });
