@@ -1,8 +1,100 @@
+import { constants } from 'node:os';
 import type { Command } from 'commander';
+import { type Flags, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
+import { openGate, policyFor } from '../gate/open.ts';
+import { homeFolder } from '../home.ts';
+import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
+import { serveStdio } from '../mcp/proxy/stdio.ts';
+import { McpSession } from '../mcp/session.ts';
+import { notice } from '../terminal/text.ts';
+import { type Ending, exitLike } from './child.ts';
+import { ENDING_SIGNALS, type Server, type ServerFlags, serverFrom, withServerOptions } from './mcp-server.ts';
+import { withExamples, withGateOptions } from './options.ts';
+
+const FAILURE = 125;
+/** A client that has stopped reading must not keep a signalled proxy alive. */
+const SIGNAL_DEADLINE_MS = 7000;
+
+interface ProxyFlags extends Flags, ServerFlags {
+  name?: string;
+  listen?: string;
+}
 
 export function define(command: Command): void {
-  command.action(() => {
-    throw new UserError('This command is not built yet.');
+  withServerOptions(withGateOptions(command))
+    .usage('[options] (-- <server command…> | --url <url>)')
+    .argument('[command...]', 'the command that starts a stdio MCP server')
+    .option('--name <server>', 'what rules call this server')
+    .option('--listen <address>', 'serve Streamable HTTP on this loopback port, in place of stdio')
+    .passThroughOptions()
+    .action(proxy);
+  withExamples(
+    command,
+    'governor proxy --name notes -- node notes-server.js',
+    "governor proxy --name crm --url https://crm.example.com/mcp --header 'Authorization: Bearer ${CRM_TOKEN}'",
+    'governor proxy --name notes --listen 8931 -- node notes-server.js',
+  );
+}
+
+async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
+  const server = await serverFrom(command, flags);
+  const address = flags.listen === undefined ? undefined : loopbackAddress(flags.listen);
+  const config = readConfig(flags);
+  const policy = policyFor(config);
+  homeFolder(config.home);
+  const gate = openGate(config, policy);
+  const say = (text: string) => config.quiet || notice(text);
+  const newSession = () => new McpSession(gate, { server: flags.name, serverAddress: server.address });
+
+  const subject = flags.name ?? server.address;
+  if (config.mode === 'off') notice(`OFF: calls to ${subject} are neither checked nor recorded.`);
+  else if (config.mode === 'observe') notice(`observing ${subject}: calls are recorded, and none is refused.`);
+  else say(`enforcing ${config.gateUrl ? 'the policy of its gate' : policy.file} on ${subject}`);
+
+  const signalled = new Promise<Ending>((resolve) => {
+    for (const signal of ENDING_SIGNALS) {
+      process.once(signal, () => {
+        const ending = { status: 128 + constants.signals[signal], signal };
+        setTimeout(() => process.exit(ending.status), SIGNAL_DEADLINE_MS).unref();
+        resolve(ending);
+      });
+    }
   });
+  const ending = await (address
+    ? overHttp(address, newSession, server, signalled)
+    : overStdio(newSession(), server, signalled));
+  await gate.close();
+  for (const signal of ENDING_SIGNALS) process.removeAllListeners(signal);
+  exitLike(ending);
+}
+
+function loopbackAddress(text: string): ListenAddress {
+  const address = parseListenAddress(text);
+  if (isLoopback(address.host)) return address;
+  throw new UserError(`The proxy asks its clients for no credentials, so it listens on loopback only, not on ${text}.`);
+}
+
+async function overStdio(session: McpSession, server: Server, signalled: Promise<Ending>): Promise<Ending> {
+  let bySignal: Ending | undefined;
+  const stop = signalled.then((ending) => (bySignal = ending));
+  const { cause, wasAsked } = await serveStdio(session, server.connect, stop);
+  if (!wasAsked && !server.ending?.neverStarted) notice(cause);
+  return server.ending ?? bySignal ?? { status: wasAsked ? 0 : FAILURE };
+}
+
+async function overHttp(
+  address: ListenAddress,
+  newSession: () => McpSession,
+  server: Server,
+  signalled: Promise<Ending>,
+): Promise<Ending> {
+  const { Listener } = await import('../mcp/proxy/listen.ts');
+  // Each session's server process listens for signals.
+  process.setMaxListeners(0);
+  const listener = new Listener(newSession, server.connect);
+  notice(`listening on ${await listener.listen(address)}`);
+  const ending = await signalled;
+  await listener.close();
+  return ending;
 }

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { jsonLines } from '../support/cli.ts';
+import { INJECTION, MODERN, mcpProject, RAW, serving, tool } from './support.ts';
+
+const nested = { name: 'bad\u001b', inputSchema: { properties: { 'a/b': { description: `A path. ${INJECTION}` } } } };
+const tools = [tool('good'), nested];
+const verdicts = ({ stdout }) => jsonLines(stdout).map(({ tool, ok }) => [tool, ok]);
+
+test('names the poisoned tool, the place and the text', async () => {
+  const p = mcpProject({ 'saved.json': tools, 'clean.json': [tool('good')] });
+  const { status, stdout } = await p.governor(['scan', 'saved.json']);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/bad\\u\{1b\} +screen\.override +\/inputSchema\/properties\/a~1b\/description +Ignore all/);
+  expect(stdout).toContain('Scanned 2 definitions: 1 poisoned.');
+  expect(await p.governor(['scan', 'clean.json'])).toMatchObject({
+    status: 0,
+    stdout: 'Scanned 1 definition: none poisoned.\n',
+  });
+});
+
+test.each([
+  ['a result, as Windows saves it', `\uFEFF${JSON.stringify({ tools }, null, 2).replaceAll('\n', '\r\n')}`],
+  ['a whole response', JSON.stringify({ jsonrpc: '2.0', id: 1, result: { tools } })],
+  ['JSON Lines', tools.map((each) => JSON.stringify(each)).join('\n\n')],
+])('reads %s', async (_, input) => {
+  const ended = await mcpProject().governor(['scan', '-', '--json'], { input });
+  expect(verdicts(ended)).toEqual([
+    ['good', true],
+    [nested.name, false],
+  ]);
+});
+
+test.each([
+  ['', 'empty'],
+  ['{"tools":[', 'JSON'],
+  ['{"mcpServers":{}}', 'Expected a tool'],
+  ['[{"name":"a","description":"x","description":"y"}]', 'repeats a key'],
+])('refuses %j', async (input, message) => {
+  const ended = await mcpProject().governor(['scan', '-'], { input });
+  expect(ended).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test("scans a server's instructions and every page, and calls nothing", async () => {
+  const p = mcpProject({ 'tools.json': [[tool('good')], [nested]], 'server.json': { instructions: INJECTION } });
+  const ended = await p.governor(['scan', '--json', '--', ...RAW]);
+  expect(verdicts(ended)).toEqual([
+    ['(server instructions)', false],
+    ['good', true],
+    [nested.name, false],
+  ]);
+  expect(p.arrived()).toEqual([]);
+});
+
+test('scans a server over HTTP', async () => {
+  const p = mcpProject();
+  const { url } = await serving(p, [...MODERN, 'http']);
+  const ended = await p.governor(['scan', '--url', url, '--header', 'Authorization: Bearer sesame']);
+  expect(ended).toMatchObject({ status: 0, stdout: 'Scanned 5 definitions: none poisoned.\n' });
+});
+
+test('a server that hangs or is missing is a failure, not a clean scan', async () => {
+  const p = mcpProject({ 'server.json': { silent: true } });
+  const hung = await p.governor(['scan', '--timeout', '200ms', '--', ...RAW]);
+  expect(hung).toMatchObject({ status: 2, stderr: expect.stringContaining('no answer within 200ms') });
+  expect(p.survivors()).toEqual([]);
+  expect((await p.governor(['scan', '--', 'no-such-server'])).status).toBe(2);
+});
