@@ -13,7 +13,7 @@ const TOOLS = {
   write_note: {
     description: 'Save a note under a title.',
     input: { title: z.string(), text: z.string() },
-    run({ title, text }) {
+    run: ({ title, text }) => {
       writeFileSync(fileOf(title), text);
       return `Saved "${title}".`;
     },

@@ -32,7 +32,7 @@ export function withServerOptions(command: Command): Command {
     .option(
       '--header <"Name: value">',
       'send this to --url; ${VARIABLE} is read from the environment (repeatable)',
-      (header: string, earlier: string[] = []) => [...earlier, header],
+      (header: string, earlier?: string[]) => [...(earlier ?? []), header],
     );
 }
 

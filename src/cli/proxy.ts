@@ -1,8 +1,9 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { type Flags, readConfig } from '../config.ts';
+import { type Config, type Flags, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { openGate, policyFor } from '../gate/open.ts';
+import type { Gate } from '../gate/types.ts';
 import { homeFolder } from '../home.ts';
 import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
@@ -20,6 +21,22 @@ interface ProxyFlags extends Flags, ServerFlags {
   name?: string;
   listen?: string;
 }
+
+const SWITCHED_OFF: Gate = {
+  traits: () => ({ onDeny: 'result', guardsInput: false, guardsOutput: false }),
+  decide: async () => ({
+    decision: 'permit',
+    reasonCode: 'permit.default',
+    guard: 'gate',
+    reason: 'Governor is off.',
+    rule: null,
+    tier: 'yellow',
+    findings: [],
+  }),
+  screenResult: async (_, result) => result,
+  withheldTools: async () => new Set(),
+  close: async () => {},
+};
 
 export function define(command: Command): void {
   withServerOptions(withGateOptions(command))
@@ -41,16 +58,8 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   const server = await serverFrom(command, flags);
   const address = flags.listen === undefined ? undefined : loopbackAddress(flags.listen);
   const config = readConfig(flags);
-  const policy = policyFor(config);
-  homeFolder(config.home);
-  const gate = openGate(config, policy);
-  const say = (text: string) => config.quiet || notice(text);
+  const gate = gateFor(config, flags.name ?? server.address);
   const newSession = () => new McpSession(gate, { server: flags.name, serverAddress: server.address });
-
-  const subject = flags.name ?? server.address;
-  if (config.mode === 'off') notice(`OFF: calls to ${subject} are neither checked nor recorded.`);
-  else if (config.mode === 'observe') notice(`observing ${subject}: calls are recorded, and none is refused.`);
-  else say(`enforcing ${config.gateUrl ? 'the policy of its gate' : policy.file} on ${subject}`);
 
   const signalled = new Promise<Ending>((resolve) => {
     for (const signal of ENDING_SIGNALS) {
@@ -67,6 +76,20 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   await gate.close();
   for (const signal of ENDING_SIGNALS) process.removeAllListeners(signal);
   exitLike(ending);
+}
+
+/** Opens the gate, and says what it will do. */
+function gateFor(config: Config, subject: string): Gate {
+  if (config.mode === 'off') {
+    notice(`OFF: calls to ${subject} are neither checked nor recorded.`);
+    return SWITCHED_OFF;
+  }
+  const policy = policyFor(config);
+  homeFolder(config.home);
+  if (config.mode === 'observe') notice(`observing ${subject}: calls are recorded, and none is refused.`);
+  else if (!config.quiet) notice(`enforcing ${config.gateUrl ?? policy.file ?? 'review of every call'} on ${subject}`);
+  // Any terminal belongs to the client.
+  return openGate(config, policy, { prompt: false });
 }
 
 function loopbackAddress(text: string): ListenAddress {

@@ -6,7 +6,8 @@ import { readEvents } from '../../src/mcp/proxy/events.ts';
 import { errorResponse, isUnreadable, parseMessages, rewrite } from '../../src/mcp/proxy/message.ts';
 import { readLines } from '../../src/mcp/proxy/streams.ts';
 
-const check = (property) => fc.assert(property, { seed: 7, numRuns: 400 });
+const SEEDED = { seed: 7, numRuns: 400 };
+const check = (property) => void fc.assert(property, SEEDED);
 const notification = (params: string) => `{"jsonrpc":"2.0","method":"m","params":${params}}`;
 const awkward = fc.string({ unit: fc.constantFrom('"', '\\', ':', '{', '[', '1', 'é', '\n') });
 
@@ -46,7 +47,7 @@ test('a rewritten message keeps every number as it was spelled', () => {
 
 test('lines come whole and in order, however the bytes are split and however slow the reader', async () => {
   const line = fc.string({ unit: 'grapheme', minLength: 1 }).filter((text) => !text.includes('\n'));
-  await check(
+  await fc.assert(
     fc.asyncProperty(fc.array(line), fc.integer({ min: 1, max: 40 }), async (lines, size) => {
       const bytes = Buffer.from(lines.join('\n'));
       const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, n) =>
@@ -58,6 +59,7 @@ test('lines come whole and in order, however the bytes are split and however slo
       );
       expect(read).toEqual(lines);
     }),
+    SEEDED,
   );
 });
 

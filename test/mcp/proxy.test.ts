@@ -169,6 +169,12 @@ describe('screening', () => {
     expect((await other.call('mail')).result.isError).toBeUndefined();
   });
 
+  test('switched off, it says so and lets all through', async () => {
+    const proxy = rawProxy(mcpProject(), undefined, { GOVERNOR_MODE: 'off' });
+    expect(textOf((await proxy.call('wipe', { text: TAINTED })).result)).toBe(TAINTED);
+    expect(proxy.output.stderr).toContain('OFF');
+  });
+
   test('observe mode alters nothing', async () => {
     const p = mcpProject({ 'tools.json': [tool('bad', INJECTION)], 'server.json': { instructions: INJECTION } });
     const proxy = rawProxy(p, ['--observe', '--', ...RAW]);
