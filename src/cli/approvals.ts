@@ -125,7 +125,7 @@ function printApprovals(views: readonly ApprovalView[]): void {
       printable(previewOf(view.args)),
     ]),
   );
-  print('\nSee one whole with `governor approvals show <token>`, then `approve` or `deny` it.');
+  print('\nSee one whole with `governor approvals show <token>`.');
 }
 
 function printApproval(view: ApprovalView): void {

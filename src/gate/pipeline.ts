@@ -4,6 +4,7 @@ import type { Assessment, Spend } from '../policy/assessment.ts';
 import { assess, type Policy } from '../policy/index.ts';
 import type { Spending } from '../store/limits.ts';
 import { SWEEP_EVERY_MS } from '../store/store.ts';
+import { telemetry } from '../telemetry/index.ts';
 import { toolLabel } from '../terminal/approval.ts';
 import { notice, printable } from '../terminal/text.ts';
 import type { Verdict } from '../verdict.ts';
@@ -38,6 +39,7 @@ export interface PipelineSettings {
 interface Passage extends Matter {
   spending?: Spending<Spend>;
   hint?: string;
+  startedAt?: number;
 }
 
 const NO_OPTIONS: DecideOptions = {};
@@ -55,6 +57,7 @@ export class Pipeline implements Gate {
   readonly #conversations: Conversations;
   readonly #toolLists: ToolLists;
   readonly #capabilities = new Capabilities();
+  readonly #telemetry = telemetry();
   readonly #waitingRoom = new WaitingRoom();
   #reviews: Promise<Reviews> | undefined;
   #sweptAt = 0;
@@ -79,6 +82,7 @@ export class Pipeline implements Gate {
       return this.#record(this.#matter({ tool: '' }, options), faultDenial(new Error('the call names no tool.')));
     }
     const passage: Passage = this.#matter(call, options);
+    if (this.#telemetry) passage.startedAt = Date.now();
     let verdict: Verdict;
     try {
       verdict = await this.#check(passage, options);
@@ -231,6 +235,7 @@ export class Pipeline implements Gate {
       else if (fault !== this.#lastAuditFault)
         notice(`calls are not being recorded. ${(this.#lastAuditFault = fault)}`);
     }
+    this.#telemetry?.noteDecision(agentId, call, verdict, passage.startedAt ?? Date.now());
     if (verdict.decision === 'permit') return verdict;
 
     // If the refund fails too, the limit errs on the strict side.

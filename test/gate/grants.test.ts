@@ -59,6 +59,11 @@ test.each([
     covered: [shell('git push origin topic')],
     asked: [shell('git push origin main'), shell('git push --force origin topic')],
   },
+  {
+    first: refund({ url: 'https://shop.example/a' }),
+    covered: [refund({ url: 'https://shop.example/b', amount: 5 })],
+    asked: [refund({ url: 'https://shop.example/a', amount: 501 }), refund({ url: 'https://other.example/a' })],
+  },
   { first: write('src/a.ts'), covered: [write('src/b.ts')], asked: [write('package.json'), write('src/../b.ts')] },
 ])('a grant for $first.args is narrow', async ({ first, covered, asked }) => {
   const { gate, pending, operator } = await governed(RULES, { deferTimeout: 0 });

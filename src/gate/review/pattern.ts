@@ -43,9 +43,10 @@ export function patternFor(matter: AssessedMatter): Pattern {
     ...folders.map(({ folder, access }) => `${access === 'read' ? 'reading' : 'writing'} in ${folder}`),
     ...hosts.map((host) => `reaching ${host}`),
   ];
-  // A rule or a finding singled this tool out, so its arguments matter even though governor cannot tell what they do.
-  const bounds =
-    parts.length === 0 && (verdict.rule !== null || verdict.tier === 'red') ? boundsOf(call.args) : undefined;
+  // A rule or a finding singled this tool out, so its other arguments matter, though governor cannot tell what they do.
+  const isSingledOut = commands.length === 0 && (verdict.rule !== null || verdict.tier === 'red');
+  const places = [...inspection.paths, ...inspection.hosts].map(({ text }) => text);
+  const bounds = isSingledOut ? boundsOf(call.args, places) : undefined;
   parts.push(...(bounds?.texts ?? []));
   const text = parts.length === 0 ? `${name} with any arguments` : `${name}, ${parts.join(', ')}`;
   return { ...blank, text, commands, folders, hosts, values: bounds?.values };
@@ -94,10 +95,15 @@ function folderOf({ path, realPath, recursive }: PathFact): string {
 }
 
 /** Amounts may shrink, and prose and record ids may change. Recipients, currencies and switches stay as they are. */
-function boundsOf(args: unknown): { values: NonNullable<Pattern['values']>; texts: string[] } {
+function boundsOf(
+  args: unknown,
+  places: readonly string[],
+): { values: NonNullable<Pattern['values']>; texts: string[] } {
   const entries = Object.entries(isRecord(args) ? args : {});
   const shown = redact(args ?? {}) as Record<string, unknown>;
   const bounds = entries.map(([key, value]) => {
+    // The pattern's folders and hosts hold these.
+    if (typeof value === 'string' && places.includes(value)) return { key, bound: 'any' as const, text: undefined };
     const isProse = typeof value === 'string' && /\s/.test(value) && !/^[^\n]*\S@\S[^\n]*$/.test(value);
     if (isProse || ID_KEY.test(key)) return { key, bound: 'any' as const, text: `any ${key}` };
     if (typeof value === 'number' && value > 0) return { key, bound: { atMost: value }, text: `${key} up to ${value}` };
@@ -105,7 +111,7 @@ function boundsOf(args: unknown): { values: NonNullable<Pattern['values']>; text
   });
   return {
     values: Object.fromEntries(bounds.map(({ key, bound }) => [key, bound])),
-    texts: bounds.length === 0 ? ['without arguments'] : bounds.map(({ text }) => text),
+    texts: bounds.length === 0 ? ['without arguments'] : bounds.flatMap(({ text }) => text ?? []),
   };
 }
 
