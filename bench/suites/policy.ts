@@ -32,6 +32,14 @@ const SHAPES = {
     rule: (index: number) => ({ resource: `tool_${index}`, when: 'args.amount < 100' }),
     call: (index: number) => ({ tool: `tool_${index}`, args: { amount: 5 } }),
   },
+  'host rules': {
+    rule: (index: number) => ({ hosts: `*.site${index}.example` }),
+    call: (index: number) => ({ tool: 'fetch', args: { url: `https://api.site${index}.example/` } }),
+  },
+  'path rules': {
+    rule: (index: number) => ({ paths: `area${index}/**` }),
+    call: (index: number) => ({ tool: 'read_file', args: { path: `area${index}/notes.md` } }),
+  },
   'command rules': {
     rule: (index: number) => ({ commands: `job${index} start *` }),
     call: (index: number) => ({ tool: 'run_command', args: { command: `job${index} start --now` } }),

@@ -7,7 +7,7 @@ import type { Assessment, Quorum, Spend } from './assessment.ts';
 import { decide, findMatches, isOnlyAName, type Matches, namesExactly, tierOf } from './decide.ts';
 import { renewDiskAllowance } from './disk.ts';
 import type { Policy } from './policy.ts';
-import type { Limit, Rule, ToolRules } from './rules.ts';
+import type { Limit, Rule } from './rules.ts';
 import { isText, type Situation, variablesOf } from './selectors.ts';
 
 export interface AssessOptions {
@@ -48,6 +48,7 @@ export function examine(policy: Policy, call: Call, options?: AssessOptions) {
     call,
     kind: kindOf(call),
     toolKeys: rules.toolKeys,
+    rules: rules.all,
     inspection,
     place,
     marks: options?.marks,
@@ -59,9 +60,9 @@ export function examine(policy: Policy, call: Call, options?: AssessOptions) {
     inspection.findings.length === 0 || policy.exceptions.length === 0
       ? inspection.findings
       : inspection.findings.filter((finding) => !policy.exceptions.some((each) => each.lifts(finding, situation)));
-  if (findings.length > 0) situation.tier = tierForConditions(findings, rules, situation);
+  if (findings.length > 0) situation.tier = tierForConditions(findings, situation);
   if (options?.principal === undefined) identify(policy, situation);
-  return { situation, findings, matches: findMatches(rules.about(inspection.commands), situation) };
+  return { situation, findings, matches: findMatches(rules.about(situation), situation) };
 }
 
 function identify(policy: Policy, situation: Situation): void {
@@ -71,10 +72,10 @@ function identify(policy: Policy, situation: Situation): void {
 }
 
 /** `when` needs a tier before any rule has matched, so here it is enough that an allow names the tool. */
-function tierForConditions(findings: readonly RiskFinding[], rules: ToolRules, situation: Situation) {
+function tierForConditions(findings: readonly RiskFinding[], situation: Situation) {
   const isNamed =
     findings.every(isOnlyAName) &&
-    rules.all.some(
+    situation.rules.some(
       (rule) =>
         rule.effect === 'allow' &&
         !rule.observe &&
@@ -141,6 +142,6 @@ export function allowsHost(policy: Policy, call: Call, host: string): boolean {
   const { situation } = examine(policy, call);
   const fact = { host, text: host };
   const asked = { ...situation, inspection: { ...situation.inspection, hosts: [fact] } };
-  const { grants } = findMatches(policy.rules.for(call).all, asked);
+  const { grants } = findMatches(situation.rules, asked);
   return grants.some((grant) => !observes(grant) && grant.covered.get('hosts')?.has(fact));
 }

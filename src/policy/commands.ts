@@ -1,24 +1,21 @@
 import type { CommandFact, RiskFinding, Surroundings } from '../inspect/facts.ts';
 import { CommandPattern, programKey } from './command-pattern.ts';
 import { anyOf, type FactSelector, type Match } from './fact-selector.ts';
+import { KeyedLists } from './keyed-lists.ts';
 
 export class CommandSelector implements FactSelector<CommandFact> {
   readonly sort = 'commands';
   readonly #all: CommandPattern[];
-  readonly #byProgram = new Map<string | undefined, CommandPattern[]>();
+  readonly #byProgram = new KeyedLists<CommandPattern, string | undefined>();
 
   constructor(sources: readonly string[]) {
     this.#all = sources.map((source) => new CommandPattern(source));
-    for (const pattern of this.#all) {
-      const known = this.#byProgram.get(pattern.program);
-      if (known) known.push(pattern);
-      else this.#byProgram.set(pattern.program, [pattern]);
-    }
+    for (const pattern of this.#all) this.#byProgram.add(pattern.program, pattern);
   }
 
   /** The only programs that it can match, or undefined if a pattern leaves the program open. */
   get programs(): string[] | undefined {
-    const programs = [...this.#byProgram.keys()];
+    const programs = [...new Set(this.#all.map(({ program }) => program))];
     return programs.every((program) => program !== undefined) ? programs : undefined;
   }
 
@@ -54,8 +51,8 @@ export class CommandSelector implements FactSelector<CommandFact> {
 
   #patternsFor({ words: [program] }: CommandFact): readonly CommandPattern[] {
     if (program == null) return this.#all;
-    const named = this.#byProgram.get(programKey(program)) ?? [];
+    const named = this.#byProgram.get(programKey(program));
     const open = this.#byProgram.get(undefined);
-    return open ? [...named, ...open] : named;
+    return open.length > 0 ? [...named, ...open] : named;
   }
 }

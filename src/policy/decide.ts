@@ -22,32 +22,21 @@ export interface Matches {
   restrictions: Restriction[];
   /** Allows that might have matched, had their conditions been evaluable. */
   doubted: { rule: Rule; doubt: Doubt }[];
-  /** A path or host that an allow for this tool did not cover. */
-  missed: Fact | undefined;
 }
 
 export function findMatches(rules: readonly Rule[], situation: Situation): Matches {
-  const matches: Matches = { grants: [], restrictions: [], doubted: [], missed: undefined };
+  const matches: Matches = { grants: [], restrictions: [], doubted: [] };
   for (const rule of rules) {
     if (rule.effect === 'allow') {
       const grant = grantBy(rule, situation);
       if (grant instanceof Doubt) matches.doubted.push({ rule, doubt: grant });
       else if (grant) matches.grants.push(grant);
-      else if (rule.selectors.resource) matches.missed ??= missedBy(rule, situation);
     } else {
       const restriction = restrictionBy(rule, situation);
       if (restriction) matches.restrictions.push(restriction);
     }
   }
   return matches;
-}
-
-function missedBy({ selectors }: Rule, { inspection, place }: Situation): Fact | undefined {
-  for (const selector of selectors.facts) {
-    const [fact] = inspection[selector.sort];
-    if (fact && !selector.covers(fact, place)) return fact;
-  }
-  return undefined;
 }
 
 export function tierOf(findings: readonly RiskFinding[], baseTier: Tier): Tier {
@@ -145,8 +134,18 @@ function reasonOf({ rule, doubt, unresolved }: Restriction): string {
     : rule.reason;
 }
 
-function whyUnlisted({ doubted, restrictions, missed }: Matches, gap: Fact | undefined, situation: Situation): string {
-  const fact = gap ?? (runsCommands(situation) ? factsToCover('commands', situation)[0] : missed);
+/** A path or host that the tool's own allow does not cover. */
+function missedFact({ rules, inspection, place }: Situation): Fact | undefined {
+  const allow = rules.find(({ effect, selectors }) => effect === 'allow' && selectors.resource);
+  for (const selector of allow?.selectors.facts ?? []) {
+    const [fact] = inspection[selector.sort];
+    if (fact && !selector.covers(fact, place)) return fact;
+  }
+  return undefined;
+}
+
+function whyUnlisted({ doubted, restrictions }: Matches, gap: Fact | undefined, situation: Situation): string {
+  const fact = gap ?? (runsCommands(situation) ? factsToCover('commands', situation)[0] : missedFact(situation));
   const isUnresolved = fact && ('words' in fact ? fact.words.includes(null) : Object.values(fact).includes(null));
   const subject = fact ? describeFact(fact) : `this call to ${situation.call.tool.slice(0, 120)}`;
   const reason = `No rule allows ${subject}${isUnresolved ? ', which cannot be resolved before it runs' : ''}.`;

@@ -6,8 +6,19 @@ import { type Test, wildcard } from './glob.ts';
 const bare = (host: string) => host.replace(/^\[(.*)\]$|\.$/, '$1');
 const familyOf = (address: string) => (address.includes(':') ? 'ipv6' : 'ipv4');
 
+const MAX_HOST_LENGTH = 255;
+
+/** The host and each domain that it is in. */
+export function hostKeys({ host }: HostFact): string[] | undefined {
+  if (host === null || host.length > MAX_HOST_LENGTH) return undefined;
+  const labels = bare(host).split('.');
+  return labels.map((_, index) => labels.slice(index).join('.'));
+}
+
 export class HostSelector implements FactSelector<HostFact> {
   readonly sort = 'hosts';
+  /** A host that it matches has one of these among its `hostKeys`. Undefined if that cannot be said. */
+  readonly keys: readonly string[] | undefined;
   readonly #exact = new Set<string>();
   readonly #ranges: Test[] = [];
   readonly #wildcards: Test[] = [];
@@ -19,6 +30,8 @@ export class HostSelector implements FactSelector<HostFact> {
       else if (pattern.includes('*')) this.#wildcards.push(hostWildcard(pattern));
       else this.#exact.add(usualSpelling(pattern));
     }
+    const domains = patterns.map((pattern) => pattern.replace(/^\*\.(?=.*[a-z])/i, ''));
+    this.keys = domains.some((domain) => /[*/]/.test(domain)) ? undefined : domains.map(usualSpelling);
   }
 
   covers({ host }: HostFact): boolean {

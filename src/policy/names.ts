@@ -27,6 +27,11 @@ export class Names {
     }
   }
 
+  /** The only keys that it has, or undefined if a wildcard leaves that open. */
+  get keys(): string[] | undefined {
+    return this.wildcards.length === 0 ? [...this.exact] : undefined;
+  }
+
   has(key: string): boolean {
     return this.exact.has(key) || this.wildcards.some((test) => test(key));
   }

@@ -18,6 +18,8 @@ export function segmentsOf(path: string): string[] {
 export class PathPattern {
   /** It has no wildcard. */
   readonly isLiteral: boolean;
+  /** The name of the fixed folder, in lower case. Undefined for the root. */
+  readonly key: string | undefined;
   readonly start: States;
   readonly #segments: Segment[];
 
@@ -31,6 +33,7 @@ export class PathPattern {
       const test = glob(text, { caseBlind });
       return { text, test: (name) => name === text || test(name) };
     };
+    this.key = segmentsOf(base).at(-1)?.toLowerCase();
     this.isLiteral = globs.length === 0;
     // A pattern that ends in a plain name stands for that folder's contents too.
     const all = isGlob(globs.at(-1) ?? '') ? globs : [...globs, ANY_DEPTH];

@@ -20,6 +20,11 @@ export function isInside(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
+/** The names along a path. Undefined if it stands for other paths too. */
+export function pathKeys({ path, realPath = '', recursive, isGlob }: PathFact): string[] | undefined {
+  return path === null || recursive || isGlob ? undefined : segmentsOf(`${path}/${realPath}`.toLowerCase());
+}
+
 export class PathSelector implements FactSelector<PathFact> {
   readonly sort = 'paths';
   readonly #sources: string[];
@@ -29,6 +34,13 @@ export class PathSelector implements FactSelector<PathFact> {
   constructor(sources: readonly string[], access?: PathFact['access']) {
     this.#sources = sources.flatMap(expandBraces).map((source) => source.replace(/\/$/, '/**'));
     this.#access = access;
+  }
+
+  /** A path that it matches has one of these among its `pathKeys`. Undefined if that cannot be said. */
+  keysIn(place: Surroundings): string[] | undefined {
+    const { granting, restrictingOutside } = this.#in(place);
+    const keys = [...new Set([...granting, ...restrictingOutside].map(({ key }) => key))];
+    return keys.every((key) => key !== undefined) ? keys : undefined;
   }
 
   covers(fact: PathFact, place: Surroundings): boolean {

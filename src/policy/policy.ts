@@ -10,7 +10,8 @@ import { withRealPath } from './disk.ts';
 import { Exception } from './exceptions.ts';
 import { Names, toolKey } from './names.ts';
 import { expandHome } from './paths.ts';
-import { compileRules, RuleIndex } from './rules.ts';
+import { RuleIndex } from './rule-index.ts';
+import { compileRules } from './rules.ts';
 import type { Effect, PolicyDocument } from './schema.ts';
 
 export interface LoadOptions {

@@ -7,6 +7,7 @@ import type { FactSelector } from './fact-selector.ts';
 import { HostSelector } from './hosts.ts';
 import { labelKey, Names, toolKey } from './names.ts';
 import { PathSelector } from './paths.ts';
+import type { Rule } from './rules.ts';
 import type { SelectorsDocument } from './schema.ts';
 
 /** A call and all that is known of it, as rules see it. */
@@ -14,6 +15,8 @@ export interface Situation {
   call: Call;
   kind: Kind;
   toolKeys: readonly string[];
+  /** Every rule whose `resource` fits. */
+  rules: readonly Rule[];
   inspection: Inspection;
   place: Surroundings;
   marks: ReadonlySet<string> | undefined;
@@ -47,10 +50,12 @@ export class Selectors {
   readonly resource: Names | undefined;
   readonly kinds: readonly Kind[] | undefined;
   readonly commands: CommandSelector | undefined;
+  readonly paths: PathSelector | undefined;
+  readonly hosts: HostSelector | undefined;
   /** Those of `commands`, `paths` and `hosts` that it has. */
   readonly facts: readonly FactSelector[];
-  readonly #server: Names | undefined;
-  readonly #agent: Names | undefined;
+  readonly server: Names | undefined;
+  readonly agent: Names | undefined;
   readonly #after: readonly string[] | undefined;
   readonly #match: readonly ArgumentMatch[];
   readonly #when: Expression | undefined;
@@ -62,13 +67,11 @@ export class Selectors {
     this.resource = resource && new Names(resource, toolKey);
     this.kinds = document.kind;
     this.commands = commands && new CommandSelector(commands);
-    this.facts = [
-      this.commands,
-      paths && new PathSelector(paths, document.access),
-      hosts && new HostSelector(hosts),
-    ].filter((selector) => selector !== undefined);
-    this.#server = server && new Names(server, labelKey);
-    this.#agent = agent && new Names(agent, labelKey);
+    this.paths = paths && new PathSelector(paths, document.access);
+    this.hosts = hosts && new HostSelector(hosts);
+    this.facts = [this.commands, this.paths, this.hosts].filter((selector) => selector !== undefined);
+    this.server = server && new Names(server, labelKey);
+    this.agent = agent && new Names(agent, labelKey);
     this.#after = document.after;
     this.#match = Object.entries(document.match ?? {}).map(([name, globs]) => new ArgumentMatch(name, globs));
     this.#when = when === undefined ? undefined : expression(when);
@@ -82,9 +85,9 @@ export class Selectors {
 
   fitsOrigin(call: Call): boolean {
     if (this.kinds && !this.kinds.includes(kindOf(call))) return false;
-    if (this.#agent && !hasLabel(this.#agent, call.agent)) return false;
-    if (!this.#server || hasLabel(this.#server, call.server)) return true;
-    return !this.#isGrant && hasLabel(this.#server, call.reportedServer);
+    if (this.agent && !hasLabel(this.agent, call.agent)) return false;
+    if (!this.server || hasLabel(this.server, call.server)) return true;
+    return !this.#isGrant && hasLabel(this.server, call.reportedServer);
   }
 
   /** Every selector but `resource`, which the index has tested, and those on facts. */

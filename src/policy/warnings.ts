@@ -5,6 +5,7 @@ import { CommandPattern } from './command-pattern.ts';
 import type { Remark } from './consistency.ts';
 import { shellCall } from './exceptions.ts';
 import { wildcard } from './glob.ts';
+import { KeyedLists } from './keyed-lists.ts';
 import { labelKey, toolKey } from './names.ts';
 import type { ExceptionDocument, RuleDocument } from './schema.ts';
 import { likelyFix } from './spelling.ts';
@@ -23,7 +24,7 @@ export function* exceptionWarnings(exceptions: readonly ExceptionDocument[]): Ge
 export function* ruleWarnings(rules: readonly RuleDocument[]): Generator<Remark> {
   const marks = [...new Set(rules.flatMap(({ mark }) => mark ?? []))];
   const shapes = rules.map(shapeOf);
-  const broad = shapes.filter(({ rule }) => rule.effect === 'allow' && isUnconditional(rule));
+  const rivalsOf = rivalsAmong(shapes.filter(({ rule }) => rule.effect === 'allow' && isUnconditional(rule)));
   for (const [index, shape] of shapes.entries()) {
     const { rule } = shape;
     for (const mark of [...(rule.after ?? []), ...(rule.unless?.after ?? [])]) {
@@ -32,7 +33,7 @@ export function* ruleWarnings(rules: readonly RuleDocument[]): Generator<Remark>
     }
     if (rule.effect !== 'allow' || rule.limit || rule.mark || rule.risk === 'red') continue;
     // Of two equal rules, only the later is pointless.
-    const broader = broad.find(
+    const broader = rivalsOf(shape).find(
       (other) =>
         other !== shape &&
         includes(other, shape) &&
@@ -88,6 +89,18 @@ function shapeOf(rule: RuleDocument) {
     }),
   ];
   return { rule, selectors };
+}
+
+/** The rules that might include another, found by how their patterns start, so that not every pair is compared. */
+function rivalsAmong(shapes: readonly Shape[]): (shape: Shape) => Shape[] {
+  const keyOf = (pattern: string, selector: number) => `${selector} ${pattern.split(/[ /]/, 1)[0]}`;
+  const keysOf = ({ selectors }: Shape) => selectors.map((each, index) => each?.patterns.map((one) => keyOf(one, index)));
+  const filed = new KeyedLists<Shape>();
+  for (const shape of shapes) {
+    const keys = keysOf(shape).findLast((keys) => keys?.every((key) => !key.includes('*')));
+    for (const key of keys ?? ['*']) filed.add(key, shape);
+  }
+  return (shape) => ['*', ...keysOf(shape).flatMap((keys) => keys?.[0] ?? [])].flatMap((key) => filed.get(key));
 }
 
 function includes(broad: Shape, narrow: Shape): boolean {

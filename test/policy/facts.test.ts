@@ -2,6 +2,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { examine } from '../../src/policy/assess.ts';
+import { findMatches } from '../../src/policy/decide.ts';
 import { glob } from '../../src/policy/glob.ts';
 import { evaluate, fallbackPolicy } from '../../src/policy/index.ts';
 import { Policy } from '../../src/policy/policy.ts';
@@ -108,6 +110,12 @@ describe('paths', () => {
     expect([shell('rm -r big;'.repeat(700)), shell('rm -r big')]).toEqual([REVIEWED, UNTOUCHED]);
   });
 
+  test('a block on a link holds for where it leads', () => {
+    const { code, dir } = policyOf(rules('allow', 'effect: block, paths: current/**', 'effect: block, paths: b'), { 'v2/a': '' });
+    symlinkSync(join(dir, 'v2'), join(dir, 'current'));
+    expect(code('read_file', { path: 'v2/a' })).toBe(BLOCKED);
+  });
+
   test('a folder stands for what is in it, even before it exists', () => {
     const { shell } = policyOf(rules('allow', 'effect: block, paths: [config/prod, "keys/*.{txt,md}"]'));
     expectAll(shell, {
@@ -180,6 +188,7 @@ describe('properties', () => {
     resource: some('run_*', 'read_file'),
     commands: some('git *', 'git push *', 'cat *', 'rm *'),
     paths: some('src/**', '**/*.md'),
+    hosts: fc.constantFrom(undefined, undefined, undefined, ['*.example.com'], ['example.org']),
     when: fc.constantFrom(undefined, undefined, undefined, 'args.n > 1'),
   };
   const ruleWith = (...effects) =>
@@ -188,7 +197,7 @@ describe('properties', () => {
       ...selectors,
       unless: fc.option(fc.record(selectors), { nil: undefined, freq: 2 }),
     });
-  const line = fc.array(fc.constantFrom('git push', 'git log', 'cat src/a', 'rm a.md', 'rm $X', 'ls'), {
+  const line = fc.array(fc.constantFrom('git push', 'git log', 'cat src/a', 'rm a.md', 'rm $X', 'rm -r .', 'git fetch https://a.example.com', 'ls'), {
     minLength: 1,
     maxLength: 3,
   });
@@ -200,11 +209,12 @@ describe('properties', () => {
     }),
   );
   const fallback = fc.constantFrom('allow', 'review', 'block');
-  const decide = (effect, list, call) => {
+  const policyWith = (effect, list) => {
     const { source, options } = fallbackPolicy(effect, { launchFolder: '/project' });
     const document = { ...source.document, rules: list.map((rule, line) => ({ ...rule, line })) };
-    return evaluate(new Policy({ ...source, document }, options), call);
+    return new Policy({ ...source, document }, options);
   };
+  const decide = (effect, list, call) => evaluate(policyWith(effect, list), call);
   const anyRules = fc.array(ruleWith('allow', 'allow', 'review', 'block'), { maxLength: 6 });
 
   test('rule order never changes a verdict', () => {
@@ -217,6 +227,15 @@ describe('properties', () => {
       expect(decide(effect, other, call)).toMatchObject({ reasonCode, tier });
     });
     fc.assert(property, { seed: 1, numRuns: 700 });
+  });
+
+  test('the index hides no rule that matches', () => {
+    const property = fc.property(anyRules, call, (list, call) => {
+      const { situation, matches } = examine(policyWith('block', list), call);
+      const lines = ({ grants, restrictions }) => [...grants, ...restrictions].map(({ rule }) => rule.ref.line);
+      expect(lines(matches)).toEqual(lines(findMatches(situation.rules, situation)));
+    });
+    fc.assert(property, { seed: 5, numRuns: 700 });
   });
 
   test('adding a block never loosens a verdict', () => {
