@@ -75,7 +75,7 @@ const ours = atThousand.get('tool rules') ?? Number.NaN;
 report('1,000 rules: @microsoft/agent-governance-sdk against governor', peerMicros / ours, 'x', { atLeast: 10 });
 
 copyFileSync(join(import.meta.dirname, '../../security.example.yaml'), join(folder, 'security.yaml'));
-mkdirSync(join(folder, 'home'));
+mkdirSync(join(folder, 'home', 'cache'), { recursive: true });
 
 function launch(args: string[], home: string): number {
   const start = performance.now();

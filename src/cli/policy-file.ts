@@ -1,6 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Command } from 'commander';
+import { cacheFolderOf } from '../cache.ts';
 import { type Config, DEFAULT_POLICY_FILE } from '../config.ts';
 import { loadPolicySync, type Policy } from '../policy/index.ts';
 import { printable } from '../terminal/text.ts';
@@ -19,9 +20,9 @@ export function hasPolicy(config: Config, { unlessEmpty = false } = {}): boolean
   return size === undefined ? config.policyFile !== undefined : size > 0 || !unlessEmpty;
 }
 
-/** Uses the cache in governor's home, but does not make a home for it. */
+/** Uses the cache that a launch has made, and makes none itself. */
 export function readPolicy({ policyFile, home, launchFolder }: Config): Policy {
-  const cacheFolder = existsSync(home) ? join(home, 'cache') : undefined;
+  const cacheFolder = cacheFolderOf(home);
   return loadPolicySync(policyFile ?? join(launchFolder, DEFAULT_POLICY_FILE), { home, launchFolder, cacheFolder });
 }
 

@@ -1,6 +1,7 @@
-import { createPublicKey, hash, randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { createPublicKey, hash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { cached, stampOf } from '../cache.ts';
 import { distFile, requireDist } from '../dist.ts';
 import { codeOf, messageOf, UserError } from '../errors.ts';
 import { besidePolicy, type LoadOptions, Policy } from './policy.ts';
@@ -8,16 +9,6 @@ import { PolicyError } from './problems.ts';
 import type { KeyFile, PolicyDocument } from './schema.ts';
 
 const MAX_POLICY_BYTES = 4 * 1024 * 1024;
-
-/** Changes whenever the file does. */
-export function stampOf(file: string): string {
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
-    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
 
 /** Rejects with a `UserError` that gives the file, line and column of each fault. */
 export async function loadPolicy(file: string, options?: LoadOptions): Promise<Policy> {
@@ -31,7 +22,7 @@ export function loadPolicySync(path: string, options: LoadOptions = {}): Policy 
   const bytes = readPolicyFile(file);
   const digest = hash('sha256', bytes);
   const parse = () => parseDocument(file, bytes);
-  const document = options.cacheFolder ? cached(options.cacheFolder, file, digest, parse) : parse();
+  const document = options.cacheFolder ? throughCache(options.cacheFolder, file, digest, parse) : parse();
 
   const approverKeys: Record<string, string> = {};
   const issuerKeys: string[] = [];
@@ -68,25 +59,10 @@ function parseDocument(file: string, bytes: Buffer): PolicyDocument {
 }
 
 /** One entry a policy file, good for one text and one build of the parser. */
-function cached(folder: string, file: string, digest: string, parse: () => PolicyDocument): PolicyDocument {
+function throughCache(folder: string, file: string, digest: string, parse: () => PolicyDocument): PolicyDocument {
   const entry = join(folder, `policy-${hash('sha256', file).slice(0, 16)}.json`);
   const key = `${digest} ${readFileSync(distFile('policy-parser.digest'), 'utf8')}`;
-  try {
-    const saved = JSON.parse(readFileSync(entry, 'utf8')) as { key: string; document: PolicyDocument };
-    if (saved.key === key) return saved.document;
-  } catch {
-    // A missing or damaged entry is written anew.
-  }
-  const document = parse();
-  try {
-    const draft = `${entry}.${randomUUID()}`;
-    mkdirSync(dirname(entry), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, JSON.stringify({ key, document }), { mode: 0o600 });
-    renameSync(draft, entry);
-  } catch {
-    // Without a cache the next launch is only slower.
-  }
-  return document;
+  return cached(entry, key, parse);
 }
 
 function readPublicKey(file: string, path: string, keyFile: KeyFile): string {

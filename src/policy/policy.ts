@@ -19,7 +19,7 @@ export interface LoadOptions {
   home?: string;
   /** The workspace, unless the policy or the call's sandbox names one. The current folder if left out. */
   launchFolder?: string;
-  /** Where the parsed policy is kept, so that later launches need no YAML parser. */
+  /** An existing folder where the parsed policy is kept, so that later launches need no YAML parser. */
   cacheFolder?: string;
 }
 

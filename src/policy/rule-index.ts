@@ -34,7 +34,10 @@ const FILINGS: readonly Filing[] = [
       keysOfAll(inspection.commands, ({ words }) => (words[0] == null ? undefined : [programKey(words[0])])),
   },
   { ofRule: ({ hosts }) => hosts?.keys, ofCall: ({ inspection }) => keysOfAll(inspection.hosts, hostKeys) },
-  { ofRule: ({ paths }, place) => paths?.keysIn(place), ofCall: ({ inspection }) => keysOfAll(inspection.paths, pathKeys) },
+  {
+    ofRule: ({ paths }, place) => paths?.keysIn(place),
+    ofCall: ({ inspection }) => keysOfAll(inspection.paths, pathKeys),
+  },
   { ofRule: ({ server }) => server?.keys, ofCall: ({ call }) => labelKeys(call.server, call.reportedServer) },
   { ofRule: ({ agent }) => agent?.keys, ofCall: ({ call }) => labelKeys(call.agent) },
 ];

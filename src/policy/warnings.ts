@@ -94,7 +94,8 @@ function shapeOf(rule: RuleDocument) {
 /** The rules that might include another, found by how their patterns start, so that not every pair is compared. */
 function rivalsAmong(shapes: readonly Shape[]): (shape: Shape) => Shape[] {
   const keyOf = (pattern: string, selector: number) => `${selector} ${pattern.split(/[ /]/, 1)[0]}`;
-  const keysOf = ({ selectors }: Shape) => selectors.map((each, index) => each?.patterns.map((one) => keyOf(one, index)));
+  const keysOf = ({ selectors }: Shape) =>
+    selectors.map((each, index) => each?.patterns.map((one) => keyOf(one, index)));
   const filed = new KeyedLists<Shape>();
   for (const shape of shapes) {
     const keys = keysOf(shape).findLast((keys) => keys?.every((key) => !key.includes('*')));

@@ -1,4 +1,5 @@
-import { loadPolicySync, stampOf } from './load.ts';
+import { stampOf } from '../cache.ts';
+import { loadPolicySync } from './load.ts';
 import type { Policy } from './policy.ts';
 
 const CHECK_EVERY_MS = 100;

@@ -111,7 +111,9 @@ describe('paths', () => {
   });
 
   test('a block on a link holds for where it leads', () => {
-    const { code, dir } = policyOf(rules('allow', 'effect: block, paths: current/**', 'effect: block, paths: b'), { 'v2/a': '' });
+    const { code, dir } = policyOf(rules('allow', 'effect: block, paths: current/**', 'effect: block, paths: b'), {
+      'v2/a': '',
+    });
     symlinkSync(join(dir, 'v2'), join(dir, 'current'));
     expect(code('read_file', { path: 'v2/a' })).toBe(BLOCKED);
   });
@@ -197,10 +199,22 @@ describe('properties', () => {
       ...selectors,
       unless: fc.option(fc.record(selectors), { nil: undefined, freq: 2 }),
     });
-  const line = fc.array(fc.constantFrom('git push', 'git log', 'cat src/a', 'rm a.md', 'rm $X', 'rm -r .', 'git fetch https://a.example.com', 'ls'), {
-    minLength: 1,
-    maxLength: 3,
-  });
+  const line = fc.array(
+    fc.constantFrom(
+      'git push',
+      'git log',
+      'cat src/a',
+      'rm a.md',
+      'rm $X',
+      'rm -r .',
+      'git fetch https://a.example.com',
+      'ls',
+    ),
+    {
+      minLength: 1,
+      maxLength: 3,
+    },
+  );
   const call = fc.oneof(
     line.map((commands) => ({ tool: 'run_command', args: { command: commands.join('; ') } })),
     fc.record({

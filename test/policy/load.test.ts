@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -106,6 +106,7 @@ test('warnings name an allow that a broader one makes pointless, and a mark that
 test('a cached policy is used only for the same text, and loads no parser', async () => {
   const { dir, home, write, node } = project({ 'security.yaml': EXAMPLE });
   const cacheFolder = join(home, 'cache');
+  mkdirSync(cacheFolder, { recursive: true });
   const load = () => loadPolicySync(join(dir, 'security.yaml'), { cacheFolder });
   expect(load().source.document).toEqual(load().source.document);
 
@@ -113,7 +114,13 @@ test('a cached policy is used only for the same text, and loads no parser', asyn
   const warm = await node(['-r', './spy.cjs', join(ROOT, 'bin/governor.cjs'), 'check', 'search_docs']);
   expect(warm).toMatchObject({ status: 0, stderr: expect.not.stringMatching(/policy-(parser|regex)/) });
 
-  writeFileSync(join(cacheFolder, readdirSync(cacheFolder)[0]), '{"key":');
+  writeFileSync(
+    join(
+      cacheFolder,
+      readdirSync(cacheFolder).find((name) => name.startsWith('policy-')),
+    ),
+    '{"key":',
+  );
   expect(load().agent).toBe('support-bot');
   write('security.yaml', 'agent: other');
   expect(load().agent).toBe('other');
