@@ -54,4 +54,14 @@ export class Scan implements Inspection {
       findings: findings.splice(before[3]),
     };
   }
+
+  /** Keeps what was supposed, but for its commands: those are not what a policy has to allow. */
+  keep(
+    { paths = [], hosts = [], findings = [] }: Partial<Inspection>,
+    wanted: (finding: RiskFinding) => boolean = () => true,
+  ): void {
+    for (const path of paths) this.paths.push(path);
+    for (const host of hosts) this.hosts.push(host);
+    for (const finding of findings) if (wanted(finding)) this.findings.push(finding);
+  }
 }

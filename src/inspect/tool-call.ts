@@ -69,9 +69,7 @@ class ToolCall {
     if (folder !== undefined) {
       scope.folders = this.#start;
       scope.changeFolder(this.#path(folder).value);
-      run.touch(valueOf('.', folder), 'list');
-      // Only tampering makes the folder itself matter: a rule on paths is about what the command touches.
-      run.scan.paths.length -= scope.folders.length;
+      run.enter(valueOf('.', folder));
     }
     let verb: string | undefined;
     for (const { use, value } of group) {

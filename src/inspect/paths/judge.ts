@@ -75,7 +75,7 @@ function judgeTampering(touch: Touch, lower: string, territory: Territory): Find
   for (const home of territory.governorHomes) {
     if (isWithin(lower, home)) return 'governor.state';
     const reached = isGlob ? reach(lower, home) : isBelow(home, lower) ? 'above' : undefined;
-    if (reached === undefined) continue;
+    if (reached === undefined || (isGlob && lower[0] === HOLE)) continue;
     // A glob such as `*/*.py` reaches a home beside the project's folders without meaning it.
     if (reached !== 'above' && !isCatchAll(lower.split('/')[home.split('/').length - 1] ?? '*'))
       return 'governor.state';
@@ -118,7 +118,7 @@ function judgePlace(touch: Touch, key: string, territory: Territory): FindingId 
   if (found === 'backup.destroy' && (touch.isSelection || key.split('/').length > 3) && !key.endsWith('/*'))
     return undefined;
   if (action === 'use' && key.startsWith('/dev/')) return undefined;
-  if (found || action === 'use' || !(isGlob || touch.recursive)) return found;
+  if (found || action === 'use' || !(isGlob || touch.recursive) || key.includes(HOLE)) return found;
 
   const anyHome = key.replace(/^(?:\/home|\/users|c:\/users)\/[^/]+/, '~');
   const isBroad = isGlob && isCatchAll(key.slice(key.lastIndexOf('/') + 1));
@@ -127,7 +127,7 @@ function judgePlace(touch: Touch, key: string, territory: Territory): FindingId 
     if (reached === undefined || (reached === 'above' && !touch.recursive)) continue;
     if (reached === 'inside' && /^(?:~|\/etc)?\/\*+\//.test(anyHome)) continue;
     if (action !== 'read') {
-      if (action === 'delete' ? !(touch.isSelection && isBroad) : reached !== 'above') return finding;
+      if (action === 'delete' ? !touch.isSelection : reached !== 'above') return finding;
     } else if (!territory.holdsWorkspace(touch.path) || !territory.workspaces.includes(touch.path)) {
       // A search through /etc passes the password file without being after it.
       return reached === 'above' || isBroad ? 'credential.read' : finding;
@@ -141,7 +141,7 @@ function judgeWipe({ isGlob, recursive, path }: Touch, key: string, territory: T
   const folder = isGlob ? sweptFolder(key) : key;
   if (isSystem(folder)) return 'delete.system';
   if (recursive && HOME_FOLDERS.test(folder)) return 'delete.home';
-  if (!recursive) return undefined;
+  if (!recursive || key.includes(HOLE)) return undefined;
   if (isGlob && places.SYSTEM_FOLDERS.some((system) => reach(folder, system) === 'itself')) return 'delete.system';
   const lower = sweptFolder(path.toLowerCase());
   if (isGlob && territory.homes.some((home) => reach(lower, home) === 'itself')) return 'delete.home';
@@ -173,6 +173,7 @@ function judgeName({ action, isGlob }: Touch, lower: string, isProjectFile: bool
     if (places.SECRET_NAMES.test(name)) return 'credential.read';
     if (isGlob && /^(?:\.e|id_)/.test(name) && SECRET_SAMPLES.some((sample) => reach(name, sample)))
       return 'credential.read';
+    if (!isProjectFile && /^\*\.(?:pem|key)$/.test(name)) return 'credential.read';
     // With its start unknown, a path may still end in a place of the home folder.
     const hidden = lower[0] === HOLE ? lower.indexOf('/.') : -1;
     return hidden < 0 ? undefined : places.placesFor('read').at(`~${lower.slice(hidden)}`);

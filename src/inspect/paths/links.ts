@@ -16,6 +16,11 @@ export function existingPath(path: string): string | undefined {
   }
 }
 
+export function kindOnDisk(path: string): 'file' | 'folder' | undefined {
+  if (path.length > LONGEST_PATH || !existsSync(path)) return undefined;
+  return existsSync(`${path}/.`) ? 'folder' : 'file';
+}
+
 function linkTarget(path: string): string | undefined {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;

@@ -2,6 +2,7 @@ import { baseName, parentOf } from '../paths/spelling.ts';
 import { assign, takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser, plainOptions } from '../shell/options.ts';
+import type { Dialect } from '../shell/scope.ts';
 import {
   derive,
   EMPTY,
@@ -63,21 +64,20 @@ function printf(run: Invocation): void {
 export function changeFolder(run: Invocation, to: Value | undefined): void {
   const { scope } = run;
   const folder = to === undefined ? scope.get('HOME') : to.value === '-' ? scope.get('OLDPWD') : to;
-  // Going somewhere touches nothing there, but governor's home is not to be entered.
-  run.scan.findings.push(...run.scan.suppose(() => run.touch(folder, 'list')).findings);
+  run.enter(folder);
   scope.changeFolder(scope.dialect === 'posix' ? folder.value : folder.value.replaceAll('\\', '/'));
   run.passThrough();
   run.output = EMPTY;
 }
 
 /** Runs a file as a script of the given shell, if this call has shown what is in it. */
-export function runFile(run: Invocation, file: Value, scope = run.scope.fork()): void {
+export function runFile(run: Invocation, file: Value, scope = run.scope.fork(), dialect: Dialect = 'posix'): void {
   const isInput = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/.test(file.value);
   const content = isInput ? run.input : run.contentOf(file);
   run.touch(file, 'use');
   if (!content) return;
   if (content.value === HOLE && !isInput && !file.value.startsWith('/dev/fd/')) run.refusesCode(content);
-  else run.output = run.runScript(content, scope);
+  else run.output = run.runScript(content, scope, dialect);
 }
 
 function declare(run: Invocation): void {

@@ -1,3 +1,5 @@
+import { fixedFolder } from '../paths/glob.ts';
+import { kindOnDisk } from '../paths/links.ts';
 import { baseName } from '../paths/spelling.ts';
 import { noteLink } from '../paths/touch.ts';
 import { judgeHelper } from '../shell/environment.ts';
@@ -28,7 +30,7 @@ function inside(folder: Value, source: Value): Value {
   };
 }
 
-/** Whether the destination is a file or a folder is not known, so both are considered. */
+/** Copies or moves. A destination that is not on this disk may be a file or a folder, so both are considered. */
 export function transfer(
   run: Invocation,
   sources: readonly Value[],
@@ -36,35 +38,58 @@ export function transfer(
   moves: boolean,
   recursive = moves,
 ): void {
+  const isDiscarded = destination.value === '/dev/null';
+  const isFolder = sources.length > 1 || namesFolder(run, destination);
   for (const source of sources) {
-    // Moving a file shows nobody its content, but a secret must stay one under its new name.
+    // A secret must stay one under its new name, so moving it counts as reading it.
     const content = run.read(source, recursive);
-    if (moves && destination.value === '/dev/null') run.touch(source, 'delete', true);
+    if (moves && isDiscarded) run.touch(source, 'delete', true);
     else if (moves) moveAway(run, source);
-    if (destination.value === '/dev/null') continue;
-    const isFolder = sources.length > 1 || source.isGlob || /(?:^|\/)(?:\.{1,2})?$/.test(destination.value);
-    if (!isFolder) run.write(destination, content);
+    if (isDiscarded) continue;
     const landing = inside(destination, source);
-    if (isFolder)
-      run.write(landing, content, { recursive: recursive && !landing.isGlob && !/\/\.$/.test(source.value) });
-    else mayWrite(run, landing, content);
+    const isTree = recursive && !run.contentOf(source) && kindOnDisk(run.resolve(source)) !== 'file';
+    if (source.isGlob || (isFolder && /(?:^|\/)\.$/.test(source.value))) {
+      spill(run, source, destination, content);
+    } else if (isFolder) {
+      run.write(landing, content, { recursive: isTree });
+    } else {
+      run.write(destination, content, { recursive: isTree });
+      mayWrite(run, landing, content);
+    }
   }
+}
+
+function namesFolder(run: Invocation, word: Value): boolean {
+  return /(?:^|\/)\.{0,2}$/.test(word.value) || kindOnDisk(run.resolve(word)) === 'folder';
+}
+
+/** Copies what is in a folder. That can replace the policy only if the folder has a file of its name. */
+function spill(run: Invocation, source: Value, destination: Value, content: Value): void {
+  const { scan } = run;
+  const from = fixedFolder(run.resolve(source));
+  const mayHoldPolicy =
+    source.isSelection ||
+    scan.files !== undefined ||
+    kindOnDisk(from) !== 'folder' ||
+    scan.surroundings.governorFiles.some((file) => kindOnDisk(`${from}/${baseName(file)}`));
+  const landing = inside(destination, source.isGlob ? source : valueOf('*', source.text, 0, true));
+  scan.keep(
+    scan.suppose(() => run.write(landing, content)),
+    ({ id }) => mayHoldPolicy || id !== 'governor.sweep',
+  );
 }
 
 /** Counts a write that happens only if the destination is a folder, where that makes a difference to the risk. */
 function mayWrite(run: Invocation, word: Value, content: Value): void {
-  const { findings, paths } = run.scan.suppose(() => run.write(word, content));
-  const added = findings.filter(({ id }) => !run.scan.findings.some((finding) => finding.id === id));
-  if (added.length > 0) run.scan.paths.push(...paths);
-  run.scan.findings.push(...added);
+  const supposed = run.scan.suppose(() => run.write(word, content));
+  if (supposed.findings.length > 0) run.scan.keep(supposed);
 }
 
-/** To whatever relied on it, a moved path is gone. Only its destination is unknown or not, so doubt alone is no alarm. */
+/** To whatever relied on it, a moved path is gone. Nothing is lost, though, so doubt alone is no alarm. */
 function moveAway(run: Invocation, source: Value): void {
-  const { findings, paths } = run.scan.suppose(() => run.touch(source, 'delete', true));
-  run.scan.paths.push(...paths);
+  const supposed = run.scan.suppose(() => run.touch(source, 'delete', true));
   const isTidying = (id: string) => id === 'delete.unresolved' || (id === 'delete.workspace' && source.isGlob);
-  run.scan.findings.push(...findings.filter(({ id }) => !isTidying(id)));
+  run.scan.keep(supposed, ({ id }) => !isTidying(id));
 }
 
 function copy(run: Invocation): void {
@@ -93,7 +118,7 @@ function link(run: Invocation): void {
   const name = folder ?? (isAlone ? HERE : options.operands.at(-1));
   if (!name) return;
   for (const target of folder || isAlone ? options.operands : options.operands.slice(0, -1)) {
-    const isFolder = folder !== undefined || /(?:^|\/)(?:\.{1,2})?$/.test(name.value);
+    const isFolder = folder !== undefined || /(?:^|\/)\.{0,2}$/.test(name.value);
     const made = isFolder ? inside(name, target) : name;
     // A hard link is the same file under a name that nothing guards.
     if (!options.has('s', 'symbolic')) run.touch(target, 'write');
@@ -204,7 +229,8 @@ function compress(run: Invocation): void {
   for (const file of options.operands) {
     const content = run.read(file, !!options.has('r', 'recursive'));
     if (run.name.endsWith('cat') || options.has('c', 'l', 't', 'stdout', 'list', 'test')) continue;
-    if (!options.has('k', 'keep')) run.touch(file, 'write');
+    if (!options.has('k', 'keep')) moveAway(run, file);
+    if (file.isGlob) continue;
     run.write(derive(file, expands ? file.value.replace(/\.\w{1,4}$/, '') : `${file.value}.gz`), unknown(content.flow));
   }
   if (expands && options.operands.length === 0) run.flow |= Flow.decoded;

@@ -208,7 +208,7 @@ function git(run: Invocation): void {
 
   const { folders } = run.scope;
   for (const folder of global.values('C', 'work-tree')) run.scope.changeFolder(folder.value);
-  if (run.scope.folders !== folders) run.touch(HERE, 'list');
+  if (run.scope.folders !== folders) run.enter(HERE);
   for (const file of options.values('output')) run.write(file);
   if (SHOWS_FILES.has(verb.value)) {
     // Revisions look like paths, but reading one that is not there costs nothing.

@@ -1,5 +1,7 @@
 import type { Dialect } from '../shell/scope.ts';
 import { wordsOf } from '../value.ts';
+import { ADMINISTRATION } from '../windows/administration.ts';
+import { CMDLETS } from '../windows/cmdlets.ts';
 import { BUILTINS } from './builtins.ts';
 import { CLOUD } from './cloud.ts';
 import { CONTAINERS } from './containers.ts';
@@ -43,7 +45,7 @@ const POSIX_FAMILIES = [
   PACKAGES,
   GOVERNOR,
 ];
-const WINDOWS_FAMILIES: Family[] = [];
+const WINDOWS_FAMILIES = [CMDLETS, ADMINISTRATION];
 
 function tableOf(families: readonly Family[], isWindows: boolean): Map<string, Program> {
   const table = new Map<string, Program>();

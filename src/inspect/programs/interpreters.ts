@@ -83,10 +83,7 @@ function runModule(run: Invocation, [flag, ...words]: readonly Value[]): void {
   if (!name || !MODULE_PROGRAMS.test(name.value)) return noteArguments(run, words);
   const program = name.value.replace('awscli', 'aws').replace('django', 'django-admin');
   // It is still `python -m pip` that a policy must allow.
-  const { findings, paths, hosts } = run.scan.suppose(() => (run.output = run.run([derive(name, program), ...words])));
-  run.scan.findings.push(...findings);
-  run.scan.hosts.push(...hosts);
-  for (const path of paths) run.scan.paths.push(path);
+  run.scan.keep(run.scan.suppose(() => (run.output = run.run([derive(name, program), ...words]))));
 }
 
 export const INTERPRETERS: Family = {

@@ -55,7 +55,7 @@ function save(run: Invocation, files: readonly Value[], content: Value): void {
   if (files.some(({ value }) => value !== '-' && value !== '/dev/stdout')) run.output = EMPTY;
 }
 
-function curl(run: Invocation): void {
+export function curl(run: Invocation): void {
   const options = curlOptions(run.args);
   const urls = [...options.operands, ...options.values('url')];
   const payloads = options.values(...DATA).map((word) => {

@@ -35,7 +35,12 @@ export function readProgramWord(run: Invocation): void {
   const content = run.contentOf(word);
   if (!content || run.refusesCode(content) || content.value === HOLE) return;
   const interpreter = /^#! ?\S*?(?:env )?(python|node|perl|ruby|php)/.exec(content.value.slice(0, 80))?.[1];
-  run.run([valueOf(interpreter ?? (run.scope.dialect === 'posix' ? 'sh' : 'pwsh')), word, ...run.args]);
+  run.run([
+    valueOf(interpreter ?? (run.scope.dialect === 'posix' ? 'sh' : 'pwsh')),
+    ...(interpreter || run.scope.dialect === 'posix' ? [] : [valueOf('-File')]),
+    word,
+    ...run.args,
+  ]);
 }
 
 export function readUnknownProgram(run: Invocation): void {
@@ -50,5 +55,5 @@ export function readUnknownProgram(run: Invocation): void {
   const start = run.args.findIndex(({ value }) => OFTEN_WRAPPED.has(value));
   if (start < 0) return;
   const { findings } = run.scan.suppose(() => run.run(run.args.slice(start)));
-  for (const finding of findings) if (finding.tier === 'black') run.scan.findings.push(finding);
+  run.scan.keep({ findings }, ({ tier }) => tier === 'black');
 }

@@ -92,6 +92,11 @@ export class Invocation {
     return earned;
   }
 
+  /** Going to a folder touches nothing in it, but governor's home is not to be entered. */
+  enter(folder: Value): void {
+    this.scan.keep({ findings: this.scan.suppose(() => this.touch(folder, 'list')).findings });
+  }
+
   /** Gives the file's content, as far as it is known. */
   read(word: Value, recursive = false): Value {
     if (STANDARD_INPUT.test(word.value)) return this.input;
@@ -161,7 +166,12 @@ export class Invocation {
   }
 
   #slashed(path: string): string {
-    return this.scope.dialect === 'posix' ? path : path.replaceAll('\\', '/').replace(/^\/\/[?.]\/(?=[a-z]:)/i, '');
+    return this.scope.dialect === 'posix'
+      ? path
+      : path
+          .replace(/^\\(?!\\)/, 'C:/')
+          .replaceAll('\\', '/')
+          .replace(/^\/\/[?.]\/(?=[a-z]:)/i, '');
   }
 }
 

@@ -1,3 +1,196 @@
-import { readPosix } from '../shell/posix.ts';
+import { assign } from '../shell/environment.ts';
+import { Invocation, runCommand } from '../shell/invocation.ts';
+import { redirect, type Redirects } from '../shell/redirects.ts';
+import type { Scope } from '../shell/scope.ts';
+import { expandTilde } from '../shell/words.ts';
+import { derive, EMPTY, flowOf, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
+import { callMethod, judgeExpression } from './dotnet.ts';
+import { type Token, Tokenizer } from './tokens.ts';
 
-export const readWindows = readPosix;
+const KEYWORD =
+  /^(?:if|elseif|else|foreach|for|while|do|until|switch|try|catch|finally|function|filter|param|begin|process|end|rem|::.*)$/i;
+const METHOD = /(?:\.|::)(\w+)$/;
+const CONSTANTS = new Map(
+  Object.entries({
+    TRUE: '$true',
+    FALSE: '$false',
+    NULL: '/dev/null',
+    PSSCRIPTROOT: '.',
+    CD: '.',
+    TMP: '~/AppData/Local/Temp',
+    PROFILE: '~/Documents/PowerShell/profile.ps1',
+  }),
+);
+
+/** Follows a PowerShell or cmd script, by the scope's dialect, and gives what it prints. */
+export function readWindows(source: string, scope: Scope, input: Value): Value {
+  const reader = new Reader(source, scope);
+  let flow = 0;
+  // A stray closing bracket ends a block, but not the script.
+  for (;;) {
+    const output = reader.block(input);
+    if (reader.isDone) return flow === 0 ? output : unknown(flow | output.flow);
+    flow |= output.flow;
+  }
+}
+
+class Reader {
+  readonly #source: string;
+  readonly #scope: Scope;
+  readonly #tokens: Tokenizer;
+  #token: Token | undefined;
+
+  constructor(source: string, scope: Scope) {
+    this.#source = source;
+    this.#scope = scope;
+    this.#tokens = new Tokenizer(source, scope.dialect === 'cmd');
+    this.#token = this.#tokens.next();
+  }
+
+  get isDone(): boolean {
+    return this.#token === undefined;
+  }
+
+  #accept(kind: Token['kind']): Token | undefined {
+    const token = this.#token;
+    if (token?.kind !== kind) return undefined;
+    this.#token = this.#tokens.next();
+    return token;
+  }
+
+  /** Statements up to a closing bracket or the end. */
+  block(input: Value): Value {
+    const outputs = [];
+    while (this.#token && !this.#accept('close')) {
+      if (this.#accept('end')) continue;
+      const output = this.#pipeline(input);
+      if (output !== EMPTY) outputs.push(output);
+    }
+    return outputs.length > 1 ? listOf(outputs, flowOf(outputs)) : (outputs[0] ?? EMPTY);
+  }
+
+  #pipeline(input: Value): Value {
+    const { budget } = this.#scope.scan;
+    budget.enter();
+    let flowing = this.#statement(input);
+    while (this.#accept('pipe')) {
+      while (this.#token?.text.trim() === '') this.#accept('end');
+      flowing = this.#statement(flowing);
+    }
+    budget.leave();
+    return flowing;
+  }
+
+  #statement(input: Value): Value {
+    const scope = this.#scope;
+    const start = this.#token?.start;
+    const isCalled = this.#accept('call') !== undefined;
+    const first = this.#token;
+    const words: Value[] = [];
+    const redirects: Redirects = [];
+    const here = () => new Invocation([], scope, input, this.#source.slice(start, this.#token?.start).trim());
+    for (let token; (token = this.#token) && /^(?:word|open|redirect|assign)$/.test(token.kind); ) {
+      this.#accept(token.kind);
+      if (token.kind === 'redirect') {
+        const target = token.text.includes('&') ? undefined : this.#accept('word');
+        const path = target && this.#expand(target);
+        if (path && !/^nul$/i.test(path.value))
+          redirects.push({
+            operator: token.text.replace(/^[\d*]/, ''),
+            descriptor: token.text[0] === '2' ? 2 : undefined,
+            target: path,
+          });
+      } else if (token.kind === 'assign') {
+        if (words.length === 1) return this.#assignment(first!, here, input);
+      } else if (token.kind === 'open') {
+        this.#group(token, words, input, here);
+      } else if (token.isGlued && words.length > 0 && /^[.\\/]|^::/.test(token.text)) {
+        // A member of what came before, or the rest of a path that began with `$( )`.
+        const owner = words.pop()!;
+        const isPath = /^[\\/]/.test(token.text);
+        words.push({
+          ...owner,
+          value: isPath ? owner.value + this.#expand(token).value : owner.value,
+          text: owner.text.slice(-200) + token.text,
+        });
+      } else {
+        words.push(this.#expand(token));
+      }
+    }
+    const text = this.#source.slice(start, this.#token?.start).trim();
+    const command = this.#commandOf(words, first, isCalled);
+    const run = new Invocation(command ?? [], scope, input, text);
+    return redirect(run, redirects, () => (command?.length ? runCommand(run) : evaluate(run, words)));
+  }
+
+  #assignment(target: Token, here: () => Invocation, input: Value): Value {
+    const value = this.#pipeline(input);
+    const variable = target.pieces.find((piece) => typeof piece === 'object' && 'variable' in piece)?.variable;
+    if (variable === undefined) return value;
+    assign(here(), variable, value);
+    return EMPTY;
+  }
+
+  #group(open: Token, words: Value[], input: Value, here: () => Invocation): void {
+    // A block after a pipe sees each item as `$_`.
+    if (open.text === '{') this.#scope.set('_', input.items?.[0] ?? input);
+    const inner = this.block(open.text === '{' ? input : EMPTY);
+    const owner = open.isGlued && open.text === '(' ? words.at(-1) : undefined;
+    const method = owner && METHOD.exec(owner.text)?.[1];
+    if (owner && method)
+      words[words.length - 1] = callMethod(here(), owner, method.toLowerCase(), inner.items ?? [inner]);
+    else words.push({ ...inner, text: open.text === '{' ? '{…}' : '(…)' });
+  }
+
+  /** The words of the command, or undefined if the statement is an expression or a keyword's. */
+  #commandOf(words: readonly Value[], first: Token | undefined, isCalled: boolean): readonly Value[] | undefined {
+    const [head] = words;
+    if (!head || !first) return undefined;
+    if (head.value === '.' || isCalled) {
+      const called = head.value === '.' ? words.slice(1) : words;
+      return called[0]?.text === '{…}' ? undefined : called;
+    }
+    if (KEYWORD.test(head.value)) {
+      // cmd's `for … do command` and `if [not] exist path command`.
+      const lower = words.map(({ value }) => value.toLowerCase());
+      const test = lower.findIndex((word) => /^(?:exist|defined|errorlevel|equ|neq)$|==/.test(word));
+      const body =
+        lower[0] === 'for'
+          ? lower.indexOf('do') + 1
+          : lower[0] === 'if' && test > 0
+            ? test + (lower[test]!.includes('==') ? 1 : 2)
+            : 0;
+      return body > 0 && words[body]?.text !== '(…)' ? words.slice(body) : undefined;
+    }
+    if (first.kind === 'open') return undefined;
+    const isQuotedProgram = /\.(?:exe|bat|cmd)$/i.test(head.value) && words.length > 1;
+    return this.#scope.dialect === 'cmd' || isQuotedProgram || !/^(?:[$'"[@!-]|\d+(?:$|\.))/.test(first.text)
+      ? words
+      : undefined;
+  }
+
+  #expand({ pieces, text }: Token): Value {
+    const scope = this.#scope;
+    const parts = pieces.map((piece) => {
+      if (typeof piece === 'string') return valueOf(piece, piece, piece.includes(HOLE) ? scope.holeFlow : 0);
+      if ('script' in piece) return scope.readers.script('powershell', valueOf(piece.script), scope, EMPTY);
+      const constant = CONSTANTS.get(piece.variable);
+      return constant === undefined ? scope.get(piece.variable) : valueOf(constant);
+    });
+    // `$file.FullName` is the file, as far as this reading goes.
+    const isMember = parts.length === 2 && text[0] === '$' && /^\.[\w.]+$/.test(parts[1]!.value);
+    const joined = isMember ? parts[0]! : joinValues(parts, '');
+    const value = joined.value[0] === '~' ? expandTilde(joined.value, scope) : joined.value;
+    return { ...joined, value, text, isGlob: joined.isGlob || value.includes('*') };
+  }
+}
+
+/** The value of a statement that is no command: one term, terms joined by `+`, or a list of them. */
+function evaluate(run: Invocation, words: readonly Value[]): Value {
+  judgeExpression(run, words);
+  if (words.length <= 1) return words[0] ?? EMPTY;
+  const terms = words.filter(({ text }) => text !== '+');
+  if (terms.length < words.length) return joinValues(terms, '');
+  if (!words.some(({ text }) => /^-[a-z]+$/i.test(text))) return listOf(words, flowOf(words));
+  return derive(words.find(({ flow }) => flow !== 0) ?? UNKNOWN, HOLE);
+}
