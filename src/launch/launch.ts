@@ -17,7 +17,7 @@ export interface Launch {
   /** For the environment of the agent's first process. */
   variables: Record<string, string>;
   /** Prints the closing summary, unless the agent never started, and removes the run's folder. */
-  finish(options?: { neverStarted?: true }): void;
+  finish(ending?: { neverStarted?: true; signal?: string }): void;
 }
 
 /** Checks all that could stop a launch, and announces it. Undefined if governor is switched off. */
@@ -38,9 +38,9 @@ export function beginLaunch(given: Config): Launch | undefined {
 
   return {
     variables,
-    finish({ neverStarted } = {}) {
+    finish({ neverStarted, signal } = {}) {
       shipHomeSync(config);
-      if (!neverStarted) for (const line of summaryOf(config, policy, readTotals(runFolder))) notice(line);
+      if (!neverStarted) for (const line of summaryOf(config, policy, readTotals(runFolder), !!signal)) notice(line);
       rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 });
       removeAbandonedRuns(dirname(runFolder));
     },

@@ -18,7 +18,7 @@ export function bannerOf(config: Config, policy: Policy | undefined): string {
   return `enforcing ${subject}${facts && ` (${facts})`}`;
 }
 
-export function summaryOf(config: Config, policy: Policy | undefined, totals: Totals): string[] {
+export function summaryOf(config: Config, policy: Policy | undefined, totals: Totals, wasKilled: boolean): string[] {
   const decided = totals.permit + totals.defer + totals.deny;
   // Said even under --quiet: nobody may believe that an ungoverned run was governed.
   if (totals.attached.length === 0 && decided === 0) {
@@ -31,13 +31,15 @@ export function summaryOf(config: Config, policy: Policy | undefined, totals: To
 
   const observed = totals.observed > 0 ? ` (${totals.observed} would have been stopped)` : '';
   const counts = `${totals.permit} permitted${observed}, ${totals.defer} deferred, ${totals.deny} denied`;
+  // A process that a signal ends cannot save its last few counts.
+  const bound = wasKilled ? 'at least ' : '';
   const attached = totals.attached.length > 0 ? `; attached to ${totals.attached.join(', ')}` : '';
   const audit = config.gateUrl ? 'at the gate' : `in ${join(config.home, 'audit')}`;
   const idle = policy && totals.tools.length > 0 ? idleRules(policy, totals.tools) : [];
   const named = idle.slice(0, MAX_IDLE_RULES_NAMED).map((rule) => `${rule.name} (line ${rule.line})`);
   const more = idle.length > named.length ? ` and ${idle.length - named.length} more` : '';
   return [
-    `${counts}${attached}; audit ${audit}`,
+    `${bound}${counts}${attached}; audit ${audit}`,
     ...(idle.length > 0 ? [`these rules fit none of the agent's tools: ${named.join(', ')}${more}`] : []),
   ];
 }

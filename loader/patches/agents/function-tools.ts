@@ -127,7 +127,7 @@ async function govern(copy: PackageCopy, invocation: Invocation, invoke: () => P
 
   const origin = originOf(copy, site ?? { runContext, toolCall: details?.toolCall });
   const call: Call = { ...namesOf(copy, tool), args: parsed.value, ...origin, ...sandboxCallOf(tool, input) };
-  const step: Step = { origin, signal: details?.signal ?? currentScope().run?.signal, ended: false };
+  const step: Step = { origin, signal: details?.signal ?? (site?.run ?? currentScope().run)?.signal, ended: false };
 
   if (definition?.isMcp) {
     step.mcp = { toolName: call.tool };

@@ -1,6 +1,7 @@
 // An MCP tool's call is decided at its `MCPServer`, the one place that knows the application's name for the server
 // and the server's name for the tool. That also covers servers which the application wrote without an MCP client.
-import type { Call } from '../../../src/call.ts';
+// Where a patched client has described the server, it does the screening; otherwise that is done here.
+import type { Call, ToolDefinition } from '../../../src/call.ts';
 import { refusalText, type Verdict } from '../../../src/verdict.ts';
 import { runtime } from '../../runtime.ts';
 import { type ApplicationServer, activeStep, currentScope, type Step, withScope } from '../../scope.ts';
@@ -8,13 +9,11 @@ import { rebind } from '../seam.ts';
 import { decide } from './calls.ts';
 import { type FunctionTool, leaveToMcpServer } from './function-tools.ts';
 
-const CALLING_METHODS = ['callTool', 'callToolResult'] as const;
-const OTHER_METHODS = ['connect', 'listTools'] as const;
+const METHODS = ['connect', 'listTools', 'callTool', 'callToolResult'] as const;
 const SERVER_CLASSES = ['MCPServerStdio', 'MCPServerStreamableHttp', 'MCPServerSSE'] as const;
 
 type Method = (this: Server, ...parameters: unknown[]) => Promise<unknown>;
-type MethodName = (typeof CALLING_METHODS | typeof OTHER_METHODS)[number];
-type Server = { name: string } & Partial<Record<MethodName, Method>>;
+type Server = { name: string } & Partial<Record<(typeof METHODS)[number], Method>>;
 
 type McpExports = Record<(typeof SERVER_CLASSES)[number], { prototype: Server }> & {
   getAllMcpTools(this: void, servers: Server[] | { mcpServers: Server[] }, ...rest: unknown[]): Promise<FunctionTool[]>;
@@ -43,15 +42,16 @@ export function patchMcpServers(exports: McpExports): void {
 }
 
 function governServer(holder: Server): void {
-  for (const name of [...CALLING_METHODS, ...OTHER_METHODS]) {
+  for (const name of METHODS) {
     const original = holder[name];
     if (!original || governedMethods.has(original)) continue;
     const governed: Method = function (...parameters) {
       const server = applicationServerOf(this);
       const proceed = () => withScope({ ...currentScope(), server }, () => original.apply(this, parameters));
+      if (name === 'listTools') return proceed().then((tools) => screenList(server, tools as ToolDefinition[]));
       const step = activeStep();
       // A call that the application makes itself is left to the client patch.
-      if (!name.startsWith('callTool') || !step?.mcp || step.decided) return proceed();
+      if (name === 'connect' || !step?.mcp || step.decided) return proceed();
       return governCall(step, callOf(step, server, parameters), server, proceed, name === 'callToolResult');
     };
     governedMethods.add(governed);
@@ -65,10 +65,22 @@ function applicationServerOf(server: Server): ApplicationServer {
   return known;
 }
 
+/** For a server with no command line or URL that we know of. */
+function addressOf(server: ApplicationServer): string {
+  return `application:${server.name}`;
+}
+
+async function screenList(server: ApplicationServer, tools: ToolDefinition[]): Promise<ToolDefinition[]> {
+  if (server.describe) return tools;
+  const withheld = await runtime().gate.withheldTools({ server: server.name, serverAddress: addressOf(server) }, tools);
+  return withheld.size === 0 ? tools : tools.filter((tool) => !withheld.has(tool.name));
+}
+
 function callOf(step: Step, server: ApplicationServer, [name, args]: unknown[]): Call {
   const tool = String(name);
   const aliases = step.mcp && step.mcp.toolName !== tool ? [step.mcp.toolName] : undefined;
   return {
+    serverAddress: addressOf(server),
     ...server.describe?.(tool),
     ...step.origin,
     kind: 'mcp',
@@ -89,8 +101,9 @@ async function governCall(
   const verdict = await decide(call, step.signal);
   if (verdict.decision !== 'permit') return refuse(step, verdict, whole);
   step.decided = call;
-  const result = await proceed();
-  // A server that has been described has a patched client below it, which has screened the result.
+  const result = await proceed().finally(() => {
+    step.decided = undefined;
+  });
   return server.describe ? result : runtime().gate.screenResult(call, result);
 }
 
