@@ -78,6 +78,21 @@ onPostgres('a deployment', (cluster) => {
     await eventually(async () => expect(await replica.call('refund')).toEqual(['permit.rule']));
   });
 
+  test('a replica ends by itself while the database is silent, and its records are shipped later', async () => {
+    const url = await cluster.database();
+    const relay = await relayTo(url);
+    const replica = await startReplica(relay.url);
+    await replica.call('ping');
+    relay.isSilent = true;
+    await replica.call('ping');
+    replica.child.disconnect();
+    expect(await replica.exited).toEqual([0, null]);
+    await replica.place.governor(['audit', 'ship'], { env: { GOVERNOR_STORE: url } });
+    const operator = operatorOf(url);
+    expect(await operator.json('audit', 'list')).toHaveLength(2);
+    expect((await operator.governor('policy', 'learn')).stdout).toContain('ping');
+  });
+
   test('run names the store without its password, and ships for an agent that was killed', async () => {
     const url = await cluster.database();
     const p = project({

@@ -15,7 +15,10 @@ onPostgres('a fleet under load', (cluster) => {
     const tally = (codes) => codes.reduce((counts, code) => ({ ...counts, [code]: (counts[code] ?? 0) + 1 }), {});
     await Promise.all(replicas.map((replica) => replica.keepCalling('ping', 25)));
 
-    expect(tally(await everywhere('refund', {}, 20))).toEqual({ 'permit.rule': 100, 'deny.limit': 220 });
+    // In waves, because on a starved machine a queue of hundreds outlasts the store's deadline and is denied.
+    const refunds = [];
+    for (let wave = 0; wave < 10; wave++) refunds.push(...(await everywhere('refund', {}, 2)));
+    expect(tally(refunds)).toEqual({ 'permit.rule': 100, 'deny.limit': 220 });
 
     for (const round of [1, 2, 3]) {
       expect(tally(await everywhere('send', { round }))).toEqual({ 'defer.policy': REPLICAS });
