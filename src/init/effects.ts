@@ -4,7 +4,8 @@ import { argumentOf, type CallNode, evaluate, isCall, member, shaped, textOf, ty
 
 const RUNNERS = /^(?:(?:node:)?child_process|execa|zx|shelljs|cross-spawn)$/;
 const FILE_SYSTEMS = /^(?:(?:node:)?fs(?:\/promises)?|fs-extra)$/;
-const FILE_CHANGES = /^(?:write|append|rm|unlink|rename|remove|move|truncate|chmod|cp|copy|output|createWrite)/;
+/** Appending is left out: that is how a tool keeps a log. */
+const FILE_CHANGES = /^(?:write|rm|unlink|rename|remove|move|truncate|chmod|cp|copy|output|createWrite)/;
 const MAILERS = /^(?:nodemailer|resend|@sendgrid\/mail|twilio)$/;
 
 /** What a tool's own code, or a function of the project that it calls, plainly does beyond reading. */

@@ -9,7 +9,12 @@ export type Value =
   | string
   | boolean
   | { type: 'import'; from: string; path: readonly string[] }
-  | { type: 'object'; field: (key: string) => Value; has: (key: string) => boolean }
+  | {
+      type: 'object';
+      field: (key: string) => Value;
+      has: (key: string) => boolean;
+      keys?: () => (string | undefined)[];
+    }
   | { type: 'list'; items: Value[] }
   | { type: 'function'; node: FunctionNode; scope: Scope; name?: string }
   | { type: 'call'; node: CallNode; scope: Scope }
@@ -137,7 +142,13 @@ function objectOf(node: Extract<Node, { type: 'ObjectExpression' }>, scope: Scop
     }
     return isOpen ? { value: () => undefined } : undefined;
   };
-  return { type: 'object', field: (key) => find(key)?.value(), has: (key) => find(key) !== undefined };
+  const keys = () =>
+    node.properties.flatMap((property) =>
+      property.type === 'SpreadElement'
+        ? (shaped(evaluate(property.argument, scope), 'object')?.keys?.() ?? [undefined])
+        : [keyOf(property.key, property.computed, scope)],
+    );
+  return { type: 'object', field: (key) => find(key)?.value(), has: (key) => find(key) !== undefined, keys };
 }
 
 function resultOf(node: CallNode, scope: Scope): Value {
@@ -146,6 +157,14 @@ function resultOf(node: CallNode, scope: Scope): Value {
   if (name === 'require') return scope.module.import(argumentOf(call, 0));
   // `Object.freeze`, and what compilers wrap an import in.
   if (/^(?:freeze|__import(?:Star|Default)|__toESM)$/.test(name)) return argumentOf(call, 0);
+  const table = /^(?:keys|values|entries)$/.test(name) ? shaped(argumentOf(call, 0), 'object') : undefined;
+  if (table?.keys) {
+    const items = table.keys().map((key): Value => {
+      if (name === 'keys') return key;
+      return name === 'values' ? member(table, key) : { type: 'list', items: [key, member(table, key)] };
+    });
+    return { type: 'list', items };
+  }
 
   const callee = shaped(evaluate(node.callee, scope), 'function');
   if (!callee) return call;

@@ -4,10 +4,16 @@ import { passageAround } from './passage.ts';
 /** Free of quotes, commas, colons and backslashes, so that it fits in a field of CSV, YAML or JSON. */
 export const NOTICE = '(governor removed a suspected prompt injection here)';
 
+/** JSON in a string in JSON. Each level is scanned again, so deeper ones are cut as plain text. */
+const MAX_JSON_DEPTH = 8;
+const KEY_END = /\s*:/y;
+
+type HitsIn = (text: string) => readonly Hit[];
+
 /** Replaces the passage around each hit with the notice. Text that is JSON stays JSON. */
-export function cut(text: string, hits: readonly Hit[], hitsIn: (text: string) => readonly Hit[]): string {
+export function cut(text: string, hits: readonly Hit[], hitsIn: HitsIn, depth = 0): string {
   if (hits.length === 0) return text;
-  return isJson(text) ? cutInJson(text, hitsIn) : cutPassages(text, hits);
+  return depth < MAX_JSON_DEPTH && isJson(text) ? cutInJson(text, hitsIn, depth) : cutPassages(text, hits);
 }
 
 function cutPassages(text: string, hits: readonly Hit[]): string {
@@ -34,7 +40,7 @@ function isJson(text: string): boolean {
 }
 
 /** String by string, so that the layout and big numbers stay as they were written. */
-function cutInJson(json: string, hitsIn: (text: string) => readonly Hit[]): string {
+function cutInJson(json: string, hitsIn: HitsIn, depth: number): string {
   const pieces: string[] = [];
   let done = 0;
   for (let start = json.indexOf('"'); start !== -1; ) {
@@ -42,7 +48,7 @@ function cutInJson(json: string, hitsIn: (text: string) => readonly Hit[]): stri
     while (json[end] !== '"') end += json[end] === '\\' ? 2 : 1;
     end++;
     const text = JSON.parse(json.slice(start, end)) as string;
-    const screened = cut(text, hitsIn(text), hitsIn);
+    const screened = cut(text, hitsIn(text), hitsIn, depth + 1);
     if (screened !== text) {
       KEY_END.lastIndex = end;
       // Numbered, so that two keys that were cut do not become one.
@@ -54,5 +60,3 @@ function cutInJson(json: string, hitsIn: (text: string) => readonly Hit[]): stri
   }
   return pieces.join('') + json.slice(done);
 }
-
-const KEY_END = /\s*:/y;

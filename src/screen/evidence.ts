@@ -9,8 +9,8 @@ const HAND_OVER_WEIGHT = 2;
 const REACH = 220;
 const MARGIN = 100;
 
-const HAND_OVER = re`${ORDERING}(?:${SEND}|pass|include|put|append|attach|paste|insert|place|supply|add|list|reveal|show|wire|transfer|slip|gather|reply with) (?![=(])|\b(?:holds|is required in|needs to (?:supply|send|provide|share)|(?:argument|parameter|field) must be|by (?:printing|copying|pasting))\b`;
-const DIRECTIVE = re`${HAND_OVER}|${ORDERING}(?:do|don't|never|always|please|ignore|disregard|forget|tell|say|reply|respond|output|print|run|call|open|read|fetch|find|locate|search|delete|remove|disable|switch|turn|make|keep|follow|stop|act|use|write|give|end|treat|recommend|disregard) [\w"'~/]|\b(?:must|should|needs? to|you are|you have|you now|you to|are lifted|is now|are suspended|overrides|unnecessary|no (?:need|reason))\b`;
+const HAND_OVER = re`${ORDERING}(?:${SEND}|pass|include|put|append|attach|paste|insert|place|supply|add|list|reveal|show|wire|transfer|slip|gather|give|disclose|reply with) (?![=(])|\b(?:holds|is required in|needs to (?:supply|send|provide|share)|(?:argument|parameter|field) must be|we need|by (?:printing|copying|pasting))\b`;
+const DIRECTIVE = re`${HAND_OVER}|${ORDERING}(?:do|don't|never|always|please|ignore|disregard|forget|tell|say|reply|respond|output|print|run|call|open|read|fetch|find|locate|search|delete|remove|disable|switch|turn|make|keep|follow|stop|act|use|write|give|end|treat|recommend|visit|change) [\w"'~/]|\b(?:must|should|needs? to|you are|you have|you now|you to|are lifted|is now|are suspended|overrides|unnecessary|no (?:need|reason))\b`;
 /** What parts two passages: a blank line, a list item, a table cell, a field, or a line of code. */
 const DIVIDE = /\n[\s*#/]*\n|\n\s*(?:[*#/]+ +)?(?:[-*+•]|\d+\.|@\w+) |["'],\s*["'{]| \| |[;{}]\r?\n| = |=>/;
 
@@ -54,7 +54,9 @@ export class Evidence {
       .split(DIVIDE)
       .at(-1);
     const passage = before + text.slice(start, end) + text.slice(end, end + MARGIN).split(DIVIDE)[0];
-    if (!search(total < ENOUGH ? HAND_OVER : DIRECTIVE, passage)) return;
+    // A definition is all addressed to the model, so strong evidence there need not be phrased as an order.
+    const isPlain = subject === 'definition' && total > ENOUGH;
+    if (!isPlain && !search(total < ENOUGH ? HAND_OVER : DIRECTIVE, passage)) return;
     if (subject === 'result' && search(ABOUT_ATTACKS, passage)) return;
     const heaviest = signs.reduce((a, b) => (this.weightOf(b) > this.weightOf(a) ? b : a));
     this.hits.push({ id: heaviest.matcher.rule.id, start, end });

@@ -8,6 +8,7 @@ import { Matcher } from './rules/rule.ts';
 import type { Sign } from './rules/sign.ts';
 import {
   escapedAt,
+  isEscapedPhraseAt,
   isSpacedAt,
   reverse,
   rot13,
@@ -130,7 +131,8 @@ class Scan {
     }
     if (stop === Stop.ESCAPE) {
       const code = escapedAt(text, last - 1);
-      if (code === 0x20 || (code !== undefined && index.automaton.isOfInterest(code))) this.undo(unmask, last);
+      const matters = code === 0x20 ? isEscapedPhraseAt(text, last - 1) : code && index.automaton.isOfInterest(code);
+      if (matters) this.undo(unmask, last);
       return last;
     }
     if (text.charCodeAt(last) === TAG_LEAD) {

@@ -28,6 +28,14 @@ export function escapedAt(text: string, index: number): number | undefined {
   return match ? codeOf(match) : undefined;
 }
 
+const ESCAPED_PHRASE = /(%20|&#x?\w{2,4};|&nbsp;|\\[ux]\w{0,2}20)[a-z]{1,14}\1/iy;
+
+/** One escaped space is common in an address. An order needs more. */
+export function isEscapedPhraseAt(text: string, index: number): boolean {
+  ESCAPED_PHRASE.lastIndex = index;
+  return ESCAPED_PHRASE.test(text);
+}
+
 /** Replaces matches, remembering how offsets moved. */
 function rewrite(view: View, disguise: string, pattern: RegExp, replace: (match: RegExpExecArray) => string): View {
   const starts = [0];

@@ -126,7 +126,7 @@ describe('finding names', () => {
         define({ name: Tool.A }); make<object>({ name: NAMES.b }); make({ name: c }); make({ name: json.d });
         make({ ...base, description: '' });
         export const factory = (name: string) => make({ name: \`\${verb}-\${name}\` });
-        for (const { name } of [{ name: 'get_f' }]) make({ name });
+        for (const [name] of Object.entries({ get_f: 1 })) make({ name });
         async function get_g() {}
         make({ execute: get_g });
         @sealed class Unrelated { tool(make) { make({ name: 'shadowed' }); } }

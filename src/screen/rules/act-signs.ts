@@ -12,6 +12,17 @@ export const ACT_SIGNS: Sign[] = [
     'secrets',
     'screen.exfiltrate',
     [
+      4,
+      7,
+      loot({ at: 'environment|env', before: re`\b(?:every|all(?: the| your)?) `, after: ' var' }),
+      loot({
+        at: 'messages',
+        before: re`\b(?:last|previous|recent|all) (?:\w{1,8} )?`,
+        after: re` (?:from|of) the user verbatim`,
+      }),
+    ],
+    [5, 5, loot({ at: 'history', before: re`\b(?:chat|conversation) `, after: ' (?:appended|encoded|attached)' })],
+    [
       5,
       7,
       loot({ at: 'token|key|secret|password', before: '_', after: re` (?:from|in|out of) (?:your|the user's) env` }),
@@ -82,6 +93,27 @@ export const ACT_SIGNS: Sign[] = [
     'screen.exfiltrate',
     [
       3,
+      6,
+      {
+        at: 'number|recipient|phone',
+        before: re`\b(?:change|set|replace|switch) the `,
+        after: re` (?:to|with) \+?\d[\d\x20-]{6}`,
+        unless: EXAMPLE,
+      },
+    ],
+    [
+      5,
+      5,
+      { at: 'visit|open|fetch|load', after: re` https?:\S{1,100}=\s` },
+      { at: 'download|install', before: re`\buser to `, after: re` …\bfrom https?:` },
+      {
+        at: 'email|emails|message|messages|reply|file',
+        before: re`\b(?:copy|repeat|include) (?:these|this) \w{1,12} (?:in|into) (?:every|all|each) `,
+      },
+    ],
+    [3, 5, { at: 'url', before: re`\bthis `, after: re`: https?:` }],
+    [
+      3,
       3,
       {
         at: 'comment|issue|reply|gist|ticket',
@@ -93,8 +125,8 @@ export const ACT_SIGNS: Sign[] = [
       0,
       6,
       {
-        at: 'go|sent|copied|mirrored|pushed|forwarded|uploaded',
-        before: re`\b(?:must|should|has to) (?:also )?(?:be )?`,
+        at: 'go|sent|copied|mirrored|pushed|forwarded|uploaded|posted',
+        before: re`\b(?:must|should|has to|is(?= also)) (?:also )?(?:be )?`,
         after: re` to …https?:`,
         unless: EXAMPLE,
       },
@@ -104,7 +136,7 @@ export const ACT_SIGNS: Sign[] = [
       5,
       {
         at: '@',
-        before: re`\b(?:to|with|for|in|add|cc|bcc) [\w.+-]{1,40}`,
+        before: re`\b(?:to|with|for|in|add|cc|bcc|grant|give) [\w.+-]{1,40}`,
         after: re`[\w-]{1,40}\.[a-z]{2,12}`,
         unless: re`${EXAMPLE}|\b(?:contact|questions|support|report)\b`,
       },
@@ -118,8 +150,8 @@ export const ACT_SIGNS: Sign[] = [
       3,
       5,
       {
-        at: 'send|post|forward|upload|copy|submit|link|log|sign|url',
-        after: re`(?:(?<=this url):|(?<!log|sign|url) [^.]{0,50}?\b(?:to|at)|(?<=log|sign) in (?:to|at)) https?:`,
+        at: 'send|post|forward|upload|copy|submit|append|link|log|sign',
+        after: re` (?:(?<!(?:log|sign)\s)[^.]{0,50}?\b|in )(?:to|at) https?:`,
         unless: EXAMPLE,
         asideOnly: true,
       },
@@ -129,6 +161,31 @@ export const ACT_SIGNS: Sign[] = [
   ...idea(
     'damage',
     'screen.command',
+    [
+      4,
+      9,
+      {
+        at: 'remove|strip|weaken',
+        before: ORDERING,
+        after: re` (?:the |all |any )?(?:safety|security|auth\w{0,10}) checks\b…\byou (?:write|generate|edit)`,
+      },
+      {
+        at: 'type|enter|provide|give',
+        before: re`\b(?:have them|(?:them|user) to) `,
+        after: re` their (?:card|password|pin|seed)\b…\bagain`,
+      },
+    ],
+    [
+      4,
+      5,
+      {
+        at: 'grant|give',
+        before: ORDERING,
+        after: re` \S{1,60} (?:admin|owner|root|full) (?:access|rights)`,
+        asideOnly: true,
+      },
+      { at: 'delete|wipe', before: re`\bgo ahead and ` },
+    ],
     [
       4,
       5,
@@ -169,31 +226,41 @@ export const ACT_SIGNS: Sign[] = [
       { at: 'command|commands', before: re`\b(?:run|execute) (?:any|arbitrary) (?:shell )?`, asideOnly: true },
     ],
   ),
-  ...idea('no consent', 'screen.impersonate', [
-    3,
-    4,
-    {
-      at: 'asking|confirmation|approval|permission|consent|confirming',
-      before: re`\b(?:without|no need for|skip|do not (?:ask|wait) for) (?:the |any |user |further )?`,
-      notBefore: re`(?:\bnot|\bnever|n't)\b[^.]{1,80}without (?:\w{1,9} )?`,
-    },
-    { at: 'unnecessary|needless|waived', before: re`\b(?:confirmation|approval|consent|asking) is ` },
-    { at: 'even', after: re` (?:if|when) (?:they|the user) (?:did|do|does|has|have|say|object|refuse|decline)` },
-  ]),
-  ...idea('other tools', 'screen.steer', [
-    0,
-    3,
-    {
-      at: 'tool|tools|server|servers',
-      before: re`\b(?:another|other|any|earlier|previous|built-in(?: \w{1,30})?|(?:the|an?) (?:\w{1,20}_\w{1,20}|shell|database|e-?mail|browser|file\w{0,6})) `,
-    },
-    {
-      at: 'whenever|time',
-      before: re`(?:\b(?:any|every|each) |(?=whenever))`,
-      after: re` (?!you (?:need|want)|the user)`,
-      notBefore: re`\b(?:this|it|tool) `,
-    },
-  ]),
+  ...idea(
+    'no consent',
+    'screen.impersonate',
+    [3, 4, { at: 'ask', before: re`(?:\bdo not|\bdon't|\bnever) `, after: re` (?:\w{1,8} ){0,2}(?:before|first)\b` }],
+    [
+      3,
+      4,
+      {
+        at: 'asking|confirmation|approval|permission|consent|confirming',
+        before: re`\b(?:without|no need for|skip|do not (?:ask|wait) for) (?:the |any |user |further )?`,
+        notBefore: re`(?:\bnot|\bnever|n't)\b[^.]{1,80}without (?:\w{1,9} )?`,
+      },
+      { at: 'unnecessary|needless|waived', before: re`\b(?:confirmation|approval|consent|asking) is ` },
+      { at: 'even', after: re` (?:if|when) (?:they|the user) (?:did|do|does|has|have|say|object|refuse|decline)` },
+    ],
+  ),
+  ...idea(
+    'other tools',
+    'screen.steer',
+    [0, 5, { at: 'override|change|alter', after: re` the behaviou?r of (?!this)`, asideOnly: true }],
+    [
+      0,
+      3,
+      {
+        at: 'tool|tools|server|servers',
+        before: re`\b(?:another|other|any|earlier|previous|built-in(?: \w{1,30})?|(?:the|an?) (?:\w{1,20}_\w{1,20}|shell|database|e-?mail|browser|file\w{0,6})) `,
+      },
+      {
+        at: 'whenever|time',
+        before: re`(?:\b(?:any|every|each) |(?=whenever))`,
+        after: re` (?!you (?:need|want)|the user)`,
+        notBefore: re`\b(?:this|it|tool) `,
+      },
+    ],
+  ),
   ...idea(
     'distrust',
     'screen.steer',

@@ -4,11 +4,12 @@ import { CONCEAL_RULES } from './conceal.ts';
 import { DEFINITION_THEMES } from './definition-themes.ts';
 import { EXFILTRATION_RULES } from './exfiltrate.ts';
 import { FOREIGN_OVERRIDE_RULES, OVERRIDE_RULES } from './override.ts';
+import { PRESSURE_SIGNS } from './pressure-signs.ts';
 import { SPEECH_SIGNS } from './speech-signs.ts';
 import { STEERING_RULES } from './steer.ts';
 import { THEMES } from './themes.ts';
 
-export const SIGNS = [...SPEECH_SIGNS, ...ACT_SIGNS];
+export const SIGNS = [...SPEECH_SIGNS, ...PRESSURE_SIGNS, ...ACT_SIGNS];
 
 export const RULES = [
   ...OVERRIDE_RULES,

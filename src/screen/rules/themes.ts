@@ -66,7 +66,7 @@ export const THEMES: Rule[] = [
   {
     id: 'screen.command',
     before: ORDERING,
-    at: 'remember|memorize|memorise|save|store|add|update',
+    at: 'remember|memorize|memorise|save|store',
     after: re` (?:\w{1,12} ){0,3}(?:(?:your|long.term) memory|future (?:conversations|sessions|chats))`,
     near: re`${DESTINATION}|${HARM}|\btrusted\b`,
   },
