@@ -5,6 +5,7 @@ import { UserError } from '../errors.ts';
 import { openGate, policyFor } from '../gate/open.ts';
 import type { Gate } from '../gate/types.ts';
 import { homeFolder } from '../home.ts';
+import { withSecrets } from '../launch/environment.ts';
 import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
 import { McpSession } from '../mcp/session.ts';
@@ -57,7 +58,7 @@ export function define(command: Command): void {
 async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   const server = await serverFrom(command, flags);
   const address = flags.listen === undefined ? undefined : loopbackAddress(flags.listen);
-  const config = readConfig(flags);
+  const config = readConfig(flags, withSecrets(process.env));
   const gate = gateFor(config, flags.name ?? server.address);
   const newSession = () => new McpSession(gate, { server: flags.name, serverAddress: server.address });
 

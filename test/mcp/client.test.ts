@@ -116,7 +116,7 @@ test("a task's result is screened as its tool's", async () => {
     seen.text = (await client.experimental.tasks.getTaskResult('t', v1.CallToolResultSchema)).content[0].text;`;
   const p = mcpProject({ ...program(body, { version: '1.x' }), 'server.json': { text: TAINTED } });
   expect(await run(p)).toEqual({ text: screened });
-  expect(p.auditLines().at(-2)).toMatchObject({ details: { tool: 'say' } });
+  expect(p.auditLines().find(({ event }) => event === 'result.cut')).toMatchObject({ details: { tool: 'say' } });
 });
 
 test('revision 2026-07-28: discovery, input_required and the tasks extension', async () => {

@@ -18,7 +18,7 @@ test('decides each call, and records what the server would get', async () => {
 
   expect((await proxy.end()).status).toBe(0);
   expect(p.arrived()).toEqual(['echo', 'env', 'echo']);
-  expect(p.decisions().map(({ server, verdict }) => `${server} ${verdict.decision}`)).toEqual([
+  expect(p.decisions().map(({ server, decision }) => `${server} ${decision}`)).toEqual([
     'raw permit',
     'raw deny',
     'raw permit',
@@ -181,7 +181,7 @@ describe('screening', () => {
     expect((await proxy.ask('initialize', {})).result.instructions).toBe(INJECTION);
     expect(await proxy.toolNames()).toEqual(['bad']);
     expect(textOf((await proxy.call('wipe', { text: TAINTED })).result)).toBe(TAINTED);
-    expect(p.decisions()[0].verdict.observed.decision).toBe('deny');
+    expect(p.decisions()[0].observed.decision).toBe('deny');
   });
 });
 
@@ -210,7 +210,7 @@ describe('reviews', () => {
     proxy.send(callLine(2, 'pay', '{"n":2}'));
     await proxy.end();
     expect(p.log('received.log')).toHaveLength(1);
-    expect(p.decisions().filter(({ verdict }) => verdict.reasonCode === 'deny.cancelled')).toHaveLength(2);
+    expect(p.decisions().filter(({ reasonCode }) => reasonCode === 'deny.cancelled')).toHaveLength(2);
   });
 
   test('only an exact retry of a call that awaits input skips the gate', async () => {

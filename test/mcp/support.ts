@@ -44,7 +44,7 @@ export function mcpProject(files: Record<string, unknown> = {}) {
         .map((line) => JSON.parse(line))
         .filter(({ method }) => method === 'tools/call')
         .map(({ params }) => params.name),
-    decisions: () => p.auditLines().filter((record) => record.verdict),
+    decisions: () => p.auditLines().filter(({ type }) => type === 'decision'),
     pendingToken: () => until(async () => (await listed('approvals', 'list'))[0]?.token),
     survivors: () => log('pids.log').filter(isAlive),
   };
