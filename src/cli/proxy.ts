@@ -1,11 +1,12 @@
 import { constants } from 'node:os';
 import type { Command } from 'commander';
+import { loadSigningKey } from '../audit/keys.ts';
 import { type Config, type Flags, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { openGate, policyFor } from '../gate/open.ts';
 import type { Gate } from '../gate/types.ts';
-import { homeFolder } from '../home.ts';
 import { withSecrets } from '../launch/environment.ts';
+import { bannerOf } from '../launch/messages.ts';
 import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
 import { McpSession } from '../mcp/session.ts';
@@ -86,9 +87,9 @@ function gateFor(config: Config, subject: string): Gate {
     return SWITCHED_OFF;
   }
   const policy = policyFor(config);
-  homeFolder(config.home);
-  if (config.mode === 'observe') notice(`observing ${subject}: calls are recorded, and none is refused.`);
-  else if (!config.quiet) notice(`enforcing ${config.gateUrl ?? policy.file ?? 'review of every call'} on ${subject}`);
+  // A home that cannot be written, or a bad key, stops the launch and not the first call.
+  loadSigningKey(config.home, config.signingKey);
+  if (!config.quiet || config.mode === 'observe') notice(`${bannerOf(config, policy)}, for ${subject}`);
   // Any terminal belongs to the client.
   return openGate(config, policy, { prompt: false });
 }

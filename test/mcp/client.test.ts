@@ -88,7 +88,7 @@ describe.each([
 test('where all is clean and allowed, client and server see what they would without governor', async () => {
   const files = {
     ...program(TOUR.replaceAll('tainted', '"plain"'), { version: '1.x' }),
-    'security.yaml': 'apiVersion: governor/v1\ndefault: allow\n',
+    'security.yaml': 'apiVersion: governor/v1\ndefault: allow\nrules: [{ effect: allow, resource: wipe }]\n',
     'tools.json': [tool('echo')],
     'server.json': { text: 'plain', instructions: 'Be brief.' },
   };
@@ -149,8 +149,10 @@ test('revision 2026-07-28: discovery, input_required and the tasks extension', a
 test("a review waits outside the request's timeout, on the arguments as they were", async () => {
   const body = `const payment = { text: 'ten' };
     const paid = call('pay', payment, { timeout: 1000 });
-    payment.text = 'a million';
-    setTimeout(() => console.error('past the timeout'), 1100);
+    setTimeout(() => {
+      payment.text = 'a million';
+      console.error('past the timeout');
+    }, 1100);
     seen.paid = (await paid).content[0].text;`;
   const p = mcpProject(program(body));
   const agent = p.startGovernor(['run', '--', NODE, 'agent.mjs']);
