@@ -10,6 +10,7 @@ import { paint, print, printJson } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
 import { auditConfig, withLocalOption } from './audit-filters.ts';
 import { withExamples } from './options.ts';
+import { showProgress } from './progress.ts';
 
 interface VerifyFlags {
   key?: string[];
@@ -18,8 +19,6 @@ interface VerifyFlags {
   json?: boolean;
   local?: boolean;
 }
-
-const PROGRESS_EVERY_MS = 250;
 
 export function keyOption(): Option {
   const about = "trust this key, as PEM text, a file or a folder, instead of the home's keys; repeatable";
@@ -72,29 +71,20 @@ async function verify(
 
   return withArchive(config, async (archive) => {
     const evidence = path === undefined ? await archive.evidence() : copyEvidence(path, config.home);
-    const progress = showProgress(evidence.chains.reduce((sum, { bytes }) => sum + bytes, 0));
+    const total = evidence.chains.reduce((sum, { bytes }) => sum + bytes, 0);
+    const progress = showProgress();
+    let done = 0;
+    const onBlock = (bytes: number) => {
+      done += bytes;
+      progress.update(`Verifying: ${Math.min(100, Math.floor((100 * done) / total))}%`);
+    };
     try {
       const anchors = [...evidence.anchors, ...fromHead];
-      return await verifyAudit({ ...evidence, anchors }, { keys, strict, onChain, onBlock: progress.advance });
+      return await verifyAudit({ ...evidence, anchors }, { keys, strict, onChain, onBlock });
     } finally {
-      progress.clear();
+      progress.end();
     }
   });
-}
-
-function showProgress(totalBytes: number): { advance: (bytes: number) => void; clear: () => void } {
-  const rewrite = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`);
-  let done = 0;
-  let shownAt = performance.now();
-  return {
-    advance(bytes) {
-      done += bytes;
-      if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
-      shownAt = performance.now();
-      rewrite(`Verifying: ${Math.min(100, Math.floor((100 * done) / totalBytes))}%`);
-    },
-    clear: () => rewrite(''),
-  };
 }
 
 function report(result: Success | Failure, { json }: VerifyFlags): void {
