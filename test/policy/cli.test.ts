@@ -141,6 +141,18 @@ describe('learn', () => {
     expect(changes.map(({ now }) => now.decision)).toEqual(['defer', 'defer', 'deny', 'defer', 'deny']);
   });
 
+  test('a real agent that was observed then runs under what was learnt', async () => {
+    const { governor, write } = project({
+      'agent.mjs': readFileSync(join(ROOT, 'examples/support-agent/agent.js'), 'utf8'),
+    });
+    const run = (...flags: string[]) => governor(['run', ...flags, '--', 'node', 'agent.mjs']);
+    expect((await run('--observe')).stdout).toContain('search_docs, read_order, notify.send, shell.exec');
+    write('security.yaml', (await governor(['policy', 'learn'])).stdout);
+    const { stdout, stderr } = await run('--defer-timeout', '0');
+    expect(stdout).toContain('tools that ran: search_docs, read_order, shell.exec');
+    expect(stderr).toContain(REVIEWED);
+  });
+
   test('widens the names of scripts only once there are many', async () => {
     const scripts = Array.from({ length: 11 }, (_, index) => `python check_${index}.py`);
     const { governor } = observed([...scripts, 'node build.js'].map(shell));
