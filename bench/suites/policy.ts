@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PolicyEngine } from '@microsoft/agent-governance-sdk';
 import { evaluate, loadPolicy } from 'agent-governor';
-import { BIN, median, report, scratch, timeInF } from '../measure.ts';
+import { BIN, median, report, scratch } from '../measure.ts';
 
 const folder = scratch();
 const range = (count: number) => Array.from({ length: count }, (_, index) => index);
@@ -15,13 +15,17 @@ async function policyOf(rules: object[]) {
   return loadPolicy(file, { home: join(folder, 'home'), launchFolder: folder });
 }
 
-/** Microseconds a call. Calls are spread over all the rules, and each must be permitted. */
-async function timeCalls(isPermitted: (index: number) => boolean, count = 10_000): Promise<number> {
-  const { micros } = await timeInF(count, () => {
+/** Times `count` calls, each of which must be permitted, and gives microseconds a call. */
+function timer(count: number, isPermitted: (index: number) => boolean): () => number {
+  return () => {
+    const start = performance.now();
     for (let index = 0; index < count; index++) assert(isPermitted(index));
-  });
-  return micros;
+    return ((performance.now() - start) * 1000) / count;
+  };
 }
+
+/** The two alternate, so that a busy machine slows both alike. */
+const ratio = (one: () => number, other: () => number) => median(range(21).map(() => one() / other()));
 
 const SHAPES = {
   'tool rules': {
@@ -46,18 +50,18 @@ const SHAPES = {
   },
 };
 
-const atThousand = new Map<string, number>();
-for (const [name, { rule, call }] of Object.entries(SHAPES)) {
-  const timeWith = async (count: number) => {
-    const policy = await policyOf(range(count).map((index) => ({ effect: 'allow', ...rule(index) })));
-    const calls = range(count).map(call);
-    return timeCalls((index) => evaluate(policy, calls[index % count]).decision === 'permit');
-  };
-  const few = await timeWith(10);
-  const many = await timeWith(1000);
-  atThousand.set(name, many);
-  report(`evaluate, 10 ${name}`, few, 'µs');
-  report(`evaluate, 1,000 ${name} against 10`, many / few, 'x', { atMost: 2 });
+/** Calls are spread over all the rules. */
+async function timerWith(count: number, { rule, call }: (typeof SHAPES)[keyof typeof SHAPES]) {
+  const policy = await policyOf(range(count).map((index) => ({ effect: 'allow', ...rule(index) })));
+  const calls = range(count).map((index) => call(index));
+  return timer(4000, (index) => evaluate(policy, calls[index % count]).decision === 'permit');
+}
+
+for (const [name, shape] of Object.entries(SHAPES)) {
+  const few = await timerWith(10, shape);
+  const manyToFew = ratio(await timerWith(1000, shape), few);
+  report(`evaluate, 10 ${name}`, median(range(7).map(few)), 'µs');
+  report(`evaluate, 1,000 ${name} against 10`, manyToFew, 'x', { atMost: 2 });
 }
 
 const peer = new PolicyEngine();
@@ -67,12 +71,9 @@ peer.loadPolicy({
   default_action: 'deny',
   rules: range(1000).map((index) => ({ name: `r${index}`, condition: `tool == 'tool_${index}'`, ruleAction: 'allow' })),
 });
-const peerMicros = await timeCalls(
-  (index) => peer.evaluatePolicy('bench', { tool: `tool_${index * 10}` }).allowed,
-  100,
-);
-const ours = atThousand.get('tool rules') ?? Number.NaN;
-report('1,000 rules: @microsoft/agent-governance-sdk against governor', peerMicros / ours, 'x', { atLeast: 10 });
+const peerTimer = timer(100, (index) => peer.evaluatePolicy('bench', { tool: `tool_${index * 10}` }).allowed);
+const peerToOurs = ratio(peerTimer, await timerWith(1000, SHAPES['tool rules']));
+report('1,000 rules: @microsoft/agent-governance-sdk against governor', peerToOurs, 'x', { atLeast: 10 });
 
 copyFileSync(join(import.meta.dirname, '../../security.example.yaml'), join(folder, 'security.yaml'));
 mkdirSync(join(folder, 'home', 'cache'), { recursive: true });
@@ -88,6 +89,10 @@ function launch(args: string[], home: string): number {
 }
 
 const check = [BIN, 'check', 'run_command', '{"command":"git status && npm test"}'];
-const againstEmpty = (home: string) => median(range(15).map(() => launch(check, home) / launch(['-e', ''], home)));
+const againstEmpty = (home: string) =>
+  ratio(
+    () => launch(check, home),
+    () => launch(['-e', ''], home),
+  );
 report('governor check against an empty node', againstEmpty('home'), 'x', { atMost: 3 });
 report('governor check, with no cached policy', againstEmpty('no-home'), 'x');
