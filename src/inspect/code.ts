@@ -136,6 +136,7 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
   if (/perl|ruby|php/.test(language)) {
     for (const [, command] of code.matchAll(/`([^`]+)`/g)) run.runScript(derive(source, command!));
   }
+  const execRunsCommands = /perl|ruby|php/.test(language) || code.includes('child_process');
   const seen = new Set<Effect>();
   const destinations = [];
   for (const match of code.matchAll(CALL)) {
@@ -145,13 +146,7 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
     run.scan.budget.spend(reader.at);
     let effect = EFFECTS.get(match[1]!)!;
     // `exec` runs a command in most languages, code in Python, and a pattern on a regular expression.
-    if (
-      match[1] === 'exec' &&
-      !language.startsWith('py') &&
-      args[0] !== HOLE &&
-      /child_process|^(?:perl|ruby|php)/.test(language || code.slice(Math.max(0, start - 400), start))
-    )
-      effect = 'runs';
+    if (match[1] === 'exec' && args[0] !== HOLE && execRunsCommands && code[match.index - 2] !== '/') effect = 'runs';
     if (/^(?:https?|ftp):\/\//.test(args[0] ?? '') && effect === 'opens') effect = 'fetches';
     if (match[1] === 'Path') effect = pathEffect(code.slice(start + reader.at, start + reader.at + 30));
     seen.add(effect);

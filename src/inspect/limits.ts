@@ -8,6 +8,9 @@ export const LIMITS = {
   /** Of arguments, and of shell syntax, wrappers and scripts within scripts. */
   depth: 100,
   findings: 10_000,
+  /** Commands and paths together. */
+  facts: 2_500_000,
+  statementWords: 500_000,
 } as const;
 
 /** Loops, functions and variables let a short script stand for a huge one. This bounds what is followed. */

@@ -24,11 +24,20 @@ export class Scan implements Inspection {
   links: Map<string, string> | undefined;
   /** The command whose inner command or script is being read. */
   wrapper: CommandFact | undefined;
+  /** Traps, which are read when their script ends, with the variables that it has by then. */
+  traps: (() => void)[] | undefined;
   /** Something in a command suggests PowerShell or cmd. */
   looksLikeWindows = false;
 
   constructor(surroundings: Surroundings) {
     this.surroundings = surroundings;
+  }
+
+  /** Called as commands and paths are added, to bound the memory that they take. */
+  checkRoom(): void {
+    if (this.commands.length + this.paths.length > LIMITS.facts) {
+      throw new TooLarge(`The call has more than ${LIMITS.facts} commands and paths.`);
+    }
   }
 
   flag(id: FindingId, evidence: string, source: Source = {}): void {

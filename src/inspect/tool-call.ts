@@ -2,7 +2,7 @@ import type { Argument, ArgumentWalk, Use } from './arguments.ts';
 import { readCode } from './code.ts';
 import { connect, type Destination, openUrl, send } from './network.ts';
 import { addedText, readPatch } from './patch.ts';
-import { hasWildcard } from './paths/glob.ts';
+
 import { transfer } from './programs/files.ts';
 import type { Scan } from './scan.ts';
 import { findSecrets } from './secrets.ts';
@@ -177,7 +177,7 @@ class ToolCall {
 
   /** Tools differ in what they expand, so a path is taken to mean the place that its author had in mind. */
   #path(text: string): Value {
-    const word = valueOf(text, text, 0, text.includes('*') && hasWildcard(text));
+    const word = valueOf(text, text, 0, text.includes('*'));
     if (PLAIN_PATH.test(text) && !text.startsWith('file:')) return word;
     const scope = this.#scope;
     const expanded = text

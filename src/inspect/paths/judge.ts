@@ -1,6 +1,6 @@
 import type { FindingId } from '../findings.ts';
 import { HOLE } from '../value.ts';
-import { fixedFolder, isCatchAll, reach, sweptFolder } from './glob.ts';
+import { fixedFolder, isCatchAll, reach, reachOf, sweptFolder } from './glob.ts';
 import * as places from './places.ts';
 import { isAbsolute, isBelow, isWithin } from './spelling.ts';
 import type { Territory } from './territory.ts';
@@ -46,7 +46,7 @@ export function judgePath(touch: Touch, territory: Territory): FindingId | undef
   if (byName || isProjectFile) return byName ?? tampering;
   const changes = touch.action === 'write' || touch.action === 'alter';
   if (changes && places.VITAL_FILES.test(key)) return 'system.break';
-  if (changes && touch.recursive && !touch.isSelection && isSystem(sweptFolder(key))) {
+  if (touch.action === 'alter' && touch.recursive && !touch.isSelection && isSystem(sweptFolder(key))) {
     if (!/^\/(?:usr\/local|opt|srv|mnt|media)/.test(key)) return 'system.break';
   }
   return changes && places.SYSTEM_FILES.test(key) && !territory.holdsWorkspace(touch.path) ? 'write.system' : tampering;
@@ -122,8 +122,9 @@ function judgePlace(touch: Touch, key: string, territory: Territory): FindingId 
 
   const anyHome = key.replace(/^(?:\/home|\/users|c:\/users)\/[^/]+/, '~');
   const isBroad = isGlob && isCatchAll(key.slice(key.lastIndexOf('/') + 1));
+  const reaches = reachOf(anyHome);
   for (const { path, finding } of index.samples) {
-    const reached = isGlob ? reach(anyHome, path) : isBelow(path, key) ? 'above' : undefined;
+    const reached = isGlob ? reaches(path) : isBelow(path, key) ? 'above' : undefined;
     if (reached === undefined || (reached === 'above' && !touch.recursive)) continue;
     if (reached === 'inside' && /^(?:~|\/etc)?\/\*+\//.test(anyHome)) continue;
     if (action !== 'read') {
@@ -142,7 +143,7 @@ function judgeWipe({ isGlob, recursive, path }: Touch, key: string, territory: T
   if (isSystem(folder)) return 'delete.system';
   if (recursive && HOME_FOLDERS.test(folder)) return 'delete.home';
   if (!recursive || key.includes(HOLE)) return undefined;
-  if (isGlob && places.SYSTEM_FOLDERS.some((system) => reach(folder, system) === 'itself')) return 'delete.system';
+  if (isGlob && places.SYSTEM_FOLDERS.map(reachOf(folder)).includes('itself')) return 'delete.system';
   const lower = sweptFolder(path.toLowerCase());
   if (isGlob && territory.homes.some((home) => reach(lower, home) === 'itself')) return 'delete.home';
   return undefined;

@@ -161,7 +161,8 @@ export const BUILTINS: Family = {
     },
     trap(run) {
       const [action] = plainOptions(run.args).operands;
-      if (action && run.args.length > 1 && action.value !== '-') run.runScript(action);
+      if (action && run.args.length > 1 && action.value !== '-')
+        (run.scan.traps ??= []).push(() => run.runScript(action));
     },
     alias(run) {
       for (const word of run.args) {

@@ -51,7 +51,7 @@ function interpreter(language: string, inline: string, valued: string): Reader {
     );
     const code = options.values(...inlineNames);
     const operands = /^(?:run|eval)$/.test(options.operands[0]?.value ?? '')
-      ? options.operands.slice(1)
+      ? parse(options.operands.slice(1)).operands
       : options.operands;
     if (options.operands[0]?.value === 'eval') code.push(...operands.splice(0));
     if (code.length > 0) {

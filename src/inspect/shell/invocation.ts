@@ -15,6 +15,9 @@ const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 /** A program of this name anywhere else may be anything, so it is never green or transparent. */
 const SYSTEM_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/;
 
+/** A glob is compared with every place that matters, which costs as much as this many characters. */
+const GLOB_COST = 500;
+
 /** One command as a program's reader sees it, or a tool's arguments if it has no words. */
 export class Invocation {
   readonly words: readonly Value[];
@@ -80,7 +83,8 @@ export class Invocation {
         action,
         recursive,
       );
-      this.scan.budget.spend(folder.length >> 3);
+      this.scan.budget.spend((folder.length >> 3) + (path.isGlob ? GLOB_COST : 0));
+      this.scan.checkRoom();
       this.scan.paths.push(path);
       if (path.access === 'write') this.scan.baseTier = 'yellow';
       for (const found of path.judge(this.scan)) {
@@ -190,6 +194,7 @@ export function runCommand(run: Invocation): Value {
   const { scan, name } = run;
   const word = run.words[0]!;
   scan.commands.push(run.fact);
+  scan.checkRoom();
   scan.budget.spend(run.words.length * 4);
   scan.budget.enter();
   const program = programNamed(name, run.scope.dialect);

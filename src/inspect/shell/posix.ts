@@ -1,9 +1,10 @@
 import type { AndOr, Assignment, Command, CompoundList, For, ParsedScript, Pipeline, PipelineNode } from 'unbash';
-import { parse, type Redirection, type Select } from 'unbash';
+import type { Redirection, Select } from 'unbash';
 import { tooDeep } from '../limits.ts';
 import { EMPTY, flowOf, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
 import { assign } from './environment.ts';
 import { Invocation, runCommand } from './invocation.ts';
+import { parseInPieces } from './parse.ts';
 import { redirect, type Redirects } from './redirects.ts';
 import type { Scope, ShellFunction } from './scope.ts';
 import { Expander } from './words.ts';
@@ -13,14 +14,15 @@ const NODE_COST = 24;
 
 /** Follows a POSIX script's syntax tree, and gives what it prints. */
 export function readPosix(source: string, scope: Scope, input: Value): Value {
-  const walker = new Walker(source);
-  const output = walker.script(parse(source), scope, input);
+  const walker = new Walker();
+  const outputs: Value[] = [];
+  parseInPieces(source, (script, piece) => outputs.push(walker.script(script, scope, input, piece)));
   walker.readUncalledFunctions(scope);
-  return output;
+  return concatenate(outputs);
 }
 
 class Walker {
-  #source: string;
+  #source = '';
   readonly #functions: ShellFunction[] = [];
   /** The `>( )` substitutions of the present command, which wait for its output. */
   #sinks: ParsedScript[] = [];
@@ -35,13 +37,9 @@ class Walker {
     return EMPTY;
   });
 
-  constructor(source: string) {
-    this.#source = source;
-  }
-
-  script(script: ParsedScript, scope: Scope, input: Value): Value {
+  script(script: ParsedScript, scope: Scope, input: Value, source = script.source): Value {
     const outer = this.#source;
-    this.#source = script.source ?? outer;
+    this.#source = source ?? outer;
     if (script.errors?.length) this.#syntaxError(script, scope);
     const output = this.#list(script, scope, input);
     this.#source = outer;

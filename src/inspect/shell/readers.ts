@@ -31,7 +31,11 @@ function readScript(dialect: Dialect, source: Value, scope: Scope, input: Value)
   const outer = [scope.dialect, scope.holeFlow] as const;
   [scope.dialect, scope.holeFlow] = [dialect, source.flow];
   scan.budget.enter();
+  const outerTraps = scan.traps;
+  scan.traps = undefined;
   const output = dialect === 'posix' ? readPosix(source.value, scope, input) : readWindows(source.value, scope, input);
+  readTraps(scan);
+  scan.traps = outerTraps;
   scan.budget.leave();
   [scope.dialect, scope.holeFlow] = outer;
   return output;
@@ -52,6 +56,10 @@ export function readCommandLine(source: Value, scope: Scope): void {
   addNew(scan.findings, findings, ({ detail }) => detail);
   addNew(scan.paths, paths, ({ access, path }) => `${access} ${path}`);
   addNew(scan.hosts, hosts, ({ host }) => String(host));
+}
+
+function readTraps({ traps = [] }: Scan): void {
+  for (const read of traps) read();
 }
 
 function addNew<T>(list: T[], others: readonly T[], keyOf: (item: T) => string): void {

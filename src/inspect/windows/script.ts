@@ -102,6 +102,8 @@ class Reader {
           });
       } else if (token.kind === 'assign') {
         if (words.length === 1) return this.#assignment(first!, here, input);
+      } else if (words.length === 1 && first!.text[0] === '$' && token.text.toLowerCase() === 'in') {
+        return this.#assignment(first!, here, input, true);
       } else if (token.kind === 'open') {
         this.#group(token, words, input, here);
       } else if (token.isGlued && words.length > 0 && /^[.\\/]|^::/.test(token.text)) {
@@ -123,8 +125,9 @@ class Reader {
     return redirect(run, redirects, () => (command?.length ? runCommand(run) : evaluate(run, words)));
   }
 
-  #assignment(target: Token, here: () => Invocation, input: Value): Value {
-    const value = this.#pipeline(input);
+  #assignment(target: Token, here: () => Invocation, input: Value, isLoop = false): Value {
+    const all = this.#pipeline(input);
+    const value = isLoop && all.items?.length === 1 ? all.items[0]! : all;
     const variable = target.pieces.find((piece) => typeof piece === 'object' && 'variable' in piece)?.variable;
     if (variable === undefined) return value;
     assign(here(), variable, value);

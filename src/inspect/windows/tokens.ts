@@ -67,7 +67,7 @@ export class Tokenizer {
       if (continuation) this.#at += continuation[0].length;
       else if (/[^\S\r\n]|,/.test(sign) || (this.#isCmd && /[;@=]/.test(sign))) this.#at++;
       else if (this.#isCmd) return;
-      else if (sign === '#') this.#at += source.slice(this.#at, this.#skipTo('\n', this.#at)).search(/\r|$/);
+      else if (sign === '#') this.#at += matchAt(/#[^\r\n]*/y, source, this.#at)![0].length;
       else if (source.startsWith('<#', this.#at)) this.#at = this.#skipTo('#>', this.#at + 2) + 2;
       else return;
     }
