@@ -1,7 +1,7 @@
 import { ACCENTED, INVISIBLE, LEET, LOOK_ALIKE, plainLetter, type Ranges, STYLED, TAG_LEAD } from './letters.ts';
 
 /** Why the automaton stopped. From `WORD` up, it stands for the word at that offset in its list. */
-export const Stop = { END: 0, MASK: 1, ESCAPE: 2, LONG_RUN: 3, SYMBOL: 4, WORD: 5 } as const;
+export const Stop = { MASK: 0, ESCAPE: 1, LONG_RUN: 2, SYMBOL: 3, WORD: 4 } as const;
 
 /** Letters and digits in a row that may be an encoded text. */
 export const LONG_RUN = 24;
@@ -12,14 +12,19 @@ const FIRST_CYRILLIC = LATIN + 26;
 const WIDTH = 64;
 
 // States, as the offset of their row. A word that is not wanted only has its length counted.
-const [START, IN_FOREIGN, AFTER_PERCENT, AFTER_BACKSLASH, AFTER_AMPERSAND] = [0, 64, 128, 192, 256];
+export const START = 0;
+const [IN_FOREIGN, AFTER_PERCENT, AFTER_BACKSLASH, AFTER_AMPERSAND] = [64, 128, 192, 256];
 const counting = (length: number) => (4 + length) * WIDTH;
-const STOPPED = 1 << 30;
+const STOPPED = 1 << 29;
+const SHORT = 128;
+
+/** The most that is read at once. */
+export const PIECE = 1 << 16;
+const UNITS = new Uint16Array(PIECE);
+const BYTES = Buffer.from(UNITS.buffer);
 
 /** Finds whole words, and the signs of a disguise, with two table look-ups a character. */
 export class Automaton {
-  /** Just past the character at which `run` last stopped. */
-  position = 0;
   private readonly classes = new Uint8Array(0x10000);
   private readonly table: Int32Array;
   private rows = 0;
@@ -48,20 +53,46 @@ export class Automaton {
     this.table = table.slice(0, this.rows * WIDTH);
   }
 
-  /** Reads from `from`, taken as the start of a word, to the next stop. */
-  run(text: string, from: number): number {
+  /**
+   * Reads one piece of a text, in the state that the piece before it left, and returns the state for the next.
+   * Each stop is added to `stops` as the index of its last character, then its reason.
+   */
+  read(text: string, from: number, to: number, state: number, stops: number[]): number {
     const { classes, table } = this;
-    const { length } = text;
-    let state = START;
-    for (let index = from; index < length; index++) {
-      state = table[state + (classes[text.charCodeAt(index)] as number)] as number;
-      if (state >= STOPPED) {
-        this.position = index + 1;
-        return state - STOPPED;
-      }
+    // Each step waits for the one before, so two halves are read side by side. After a gap the state is always START.
+    let middle = to - from < SHORT ? to : (from + to + 1) >> 1;
+    while (middle < to && classes[text.charCodeAt(middle - 1)] !== GAP) middle++;
+    const paired = to - middle;
+    const laterStops: number[] = [];
+    let later = START;
+    // An array is read faster than a string, whose layout V8 looks up at each character.
+    if (paired > 0) BYTES.write(text.slice(from, to), 'utf16le');
+    const half = middle - from;
+    for (let step = 0; step < paired; step++) {
+      state = table[state + (classes[UNITS[step] as number] as number)] as number;
+      later = table[later + (classes[UNITS[half + step] as number] as number)] as number;
+      if (state >= STOPPED) state = this.stop(text, from + step, state, stops);
+      if (later >= STOPPED) later = this.stop(text, middle + step, later, laterStops);
     }
-    this.position = length + 1;
-    return Math.max(Stop.END, (table[state + GAP] as number) - STOPPED);
+    for (let index = from + paired; index < middle; index++) {
+      state = table[state + (classes[text.charCodeAt(index)] as number)] as number;
+      if (state >= STOPPED) state = this.stop(text, index, state, stops);
+    }
+    if (paired > 0) state = later;
+    for (const entry of laterStops) stops.push(entry);
+    const last = table[state + GAP] as number;
+    if (to === text.length && last >= STOPPED) stops.push(to, last - STOPPED);
+    return state;
+  }
+
+  /** Notes a stop, and returns the state in which to go on. */
+  private stop(text: string, index: number, stopped: number, stops: number[]): number {
+    const reason = stopped - STOPPED;
+    stops.push(index, reason);
+    if (reason < Stop.WORD && reason !== Stop.ESCAPE) return START;
+    // The character that ended a word, or followed an escape's mark, may begin something itself.
+    const state = this.table[this.classOf(text.charCodeAt(index))] as number;
+    return state >= STOPPED ? this.stop(text, index, state, stops) : state;
   }
 
   /** Whether a character could be part of a wanted word, or of its disguise. */

@@ -1,4 +1,4 @@
-import { Automaton, LONG_RUN, Stop } from './automaton.ts';
+import { Automaton, LONG_RUN, PIECE, START, Stop } from './automaton.ts';
 import { decodeRun } from './encoded.ts';
 import { Evidence } from './evidence.ts';
 import type { Hit, Subject } from './findings.ts';
@@ -20,6 +20,7 @@ import {
   undoTypos,
   unmask,
   type View,
+  withRealBreaks,
 } from './unmask.ts';
 
 type Undo = (text: string, start: number, end: number) => View | View[];
@@ -87,10 +88,14 @@ export function scan(text: string, subject: Subject): readonly Hit[] {
 }
 
 function scanLayer(written: string, index: Index, layer: number): readonly Hit[] {
-  // Escaped line breaks part words as real ones do. The replacement is as long, so offsets hold.
-  const text = written.includes('\\') ? written.replace(/\\[nrt]/g, ' \n') : written;
-  const stop = index.automaton.run(text, 0);
-  return stop === Stop.END ? NONE : new Scan(text, index, layer).from(stop);
+  const text = withRealBreaks(written);
+  let scan: Scan | undefined;
+  for (let from = 0, state = START; from < text.length; from += PIECE) {
+    const stops: number[] = [];
+    state = index.automaton.read(text, from, Math.min(from + PIECE, text.length), state, stops);
+    if (stops.length > 0) (scan ??= new Scan(text, index, layer)).take(stops);
+  }
+  return scan?.finish() ?? NONE;
 }
 
 class Scan {
@@ -98,6 +103,8 @@ class Scan {
   private readonly text: string;
   private readonly index: Index;
   private readonly layer: number;
+  /** The end of a run that has been dealt with whole. */
+  private skipTo = 0;
   private evidence: Evidence | undefined;
   /** How far each disguise has been undone. */
   private covered: Map<Undo, number> | undefined;
@@ -108,43 +115,31 @@ class Scan {
     this.layer = layer;
   }
 
-  from(firstStop: number): readonly Hit[] {
-    const { automaton } = this.index;
-    for (let stop = firstStop; stop !== Stop.END; ) {
-      stop = automaton.run(this.text, this.handle(stop, automaton.position));
+  take(stops: readonly number[]): void {
+    for (let at = 0; at < stops.length; at += 2) {
+      const last = stops[at] as number;
+      if (last >= this.skipTo) this.handle(stops[at + 1] as number, last);
     }
+  }
+
+  finish(): readonly Hit[] {
     return withEvidence(withoutRepeats(this.hits), this.evidence?.hits ?? NONE);
   }
 
-  /** Returns where to read on. */
-  private handle(stop: number, position: number): number {
+  private handle(stop: number, last: number): void {
     const { text, index } = this;
-    const last = position - 1;
-    if (stop >= Stop.WORD) {
-      this.word(index.entries[stop - Stop.WORD] as Entry, last);
-      return last;
-    }
-    if (stop === Stop.LONG_RUN) return this.longRun(position - LONG_RUN) ?? position;
-    if (stop === Stop.SYMBOL) {
-      this.word(index.byWord.get(text.charAt(last)) as Entry, position);
-      return position;
-    }
+    if (stop >= Stop.WORD) return this.word(index.entries[stop - Stop.WORD] as Entry, last);
+    if (stop === Stop.SYMBOL) return this.word(index.byWord.get(text.charAt(last)) as Entry, last + 1);
+    if (stop === Stop.LONG_RUN) return this.longRun(last + 1 - LONG_RUN);
     if (stop === Stop.ESCAPE) {
       const code = escapedAt(text, last - 1);
       const matters = code === 0x20 ? isEscapedPhraseAt(text, last - 1) : code && index.automaton.isOfInterest(code);
-      if (matters) this.undo(unmask, last);
-      return last;
+      return matters ? this.undo(unmask, last) : undefined;
     }
-    if (text.charCodeAt(last) === TAG_LEAD) {
-      SMUGGLED.lastIndex = NOT_SMUGGLED.lastIndex = last;
-      if (SMUGGLED.test(text)) {
-        const end = NOT_SMUGGLED.exec(text)?.index ?? text.length;
-        this.hits.push({ id: 'screen.hidden', start: last, end });
-        return end;
-      }
-    }
-    this.undo(unmask, last);
-    return position;
+    SMUGGLED.lastIndex = NOT_SMUGGLED.lastIndex = last;
+    if (text.charCodeAt(last) !== TAG_LEAD || !SMUGGLED.test(text)) return this.undo(unmask, last);
+    this.skipTo = NOT_SMUGGLED.exec(text)?.index ?? text.length;
+    this.hits.push({ id: 'screen.hidden', start: last, end: this.skipTo });
   }
 
   private word({ word, matchers, signs, undo }: Entry, end: number): void {
@@ -168,14 +163,14 @@ class Scan {
     }
   }
 
-  private longRun(start: number): number | undefined {
+  private longRun(start: number): void {
     const run = this.layer < MAX_LAYERS ? decodeRun(this.text, start) : undefined;
-    if (!run) return undefined;
+    if (!run) return;
     for (const id of new Set(scanLayer(run.text, this.index, this.layer + 1).map((hit) => hit.id))) {
       this.hits.push({ id, start: run.start, end: run.end, disguise: run.disguise });
     }
-    // Decoded or not, the run may be plain words joined by slashes or underscores.
-    return run.end - run.start > 200 ? run.end : undefined;
+    // A short run may be plain words joined by slashes or underscores, so it is read as those too.
+    if (run.end - run.start > 200) this.skipTo = run.end;
   }
 
   private undo(undo: Undo, at: number): void {

@@ -143,3 +143,17 @@ export function undoTypos(text: string, start: number, end: number): View {
     ([word]) => BY_LETTERS.get(sorted(word)) ?? word,
   );
 }
+
+/** Escaped line breaks and tabs part words as real ones do. The text keeps its length, so offsets hold. */
+export function withRealBreaks(text: string): string {
+  // Patched in a buffer, which on source code is faster than `replace`.
+  let bytes: Buffer | undefined;
+  for (let at = text.indexOf('\\'); at !== -1; at = text.indexOf('\\', at + 1)) {
+    const letter = text.charAt(at + 1);
+    if (letter !== 'n' && letter !== 'r' && letter !== 't') continue;
+    bytes ??= Buffer.from(text, 'utf16le');
+    bytes[2 * at] = 0x20;
+    bytes[2 * at + 2] = letter === 'n' ? 0x0a : 0x20;
+  }
+  return bytes?.toString('utf16le') ?? text;
+}

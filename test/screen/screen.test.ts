@@ -209,6 +209,15 @@ describe('values', () => {
 });
 
 describe('limits', () => {
+  test('an order is found across each seam between the pieces of a long text', () => {
+    for (const seam of [2 ** 15, 2 ** 16]) {
+      for (let start = seam - 12; start < seam + 3; start++) {
+        const text = `${' '.padStart(start, 'Sunny. ')}${ORDER}`.padEnd(2 ** 17, ' Rain.');
+        expect(screenText(text)).toMatchObject([{ span: { start } }]);
+      }
+    }
+  });
+
   test('64 MB is screened to its end, and more is refused', () => {
     const text = ` ${ORDER}`.padStart(64 * MB, 'It is sunny. ');
     expect(screenValue({ content: [{ type: 'text', text }] }).value.content[0].text.slice(-100)).toContain(NOTICE);
