@@ -1,6 +1,6 @@
 import { hash, type KeyObject, sign, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { messageOf, UserError } from '../errors.ts';
+import { codeOf, messageOf, UserError } from '../errors.ts';
 import { isRecord } from '../json.ts';
 import { type ChainHead, FORMAT_VERSION } from './format.ts';
 import { keyId, type TrustedKeys } from './keys.ts';
@@ -40,6 +40,8 @@ export function readHead(source: string): AuditHead {
   try {
     head = JSON.parse(isText ? source : new TextDecoder().decode(readFileSync(source)));
   } catch (error) {
+    if (codeOf(error) === 'ENOENT')
+      throw new UserError(`There is no file ${source}. \`governor audit head > ${source}\` writes one.`);
     throw refuse(messageOf(error));
   }
   if (!isRecord(head) || head.type !== 'head') throw refuse('its "type" is not "head".');

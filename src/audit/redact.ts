@@ -2,6 +2,7 @@ import { findLabelledSecrets, isSecretName } from '../inspect/secrets-labelled.t
 import { findSecrets, type Secret } from '../inspect/secrets.ts';
 import { asJson } from './digest.ts';
 import { memoize } from './memoize.ts';
+import { findPersonalNumbers } from './personal.ts';
 
 /** A plain word, so that a command, URL or query still parses as it did. */
 export const REDACTED = 'REDACTED';
@@ -16,7 +17,7 @@ const LOOKAHEAD = 4096;
 const LABEL_KEYS = ['name', 'key', 'Name', 'Key', 'header', 'field', 'label', 'selector', 'element'];
 const VALUE_KEY = /^(?:value|text)$/i;
 
-const secretsIn = (text: string) => findSecrets(text).concat(findLabelledSecrets(text));
+const secretsIn = (text: string) => findSecrets(text).concat(findLabelledSecrets(text), findPersonalNumbers(text));
 
 const describeKey = memoize((key) => ({
   isSecret: isSecretName(key.slice(-SHORT_STRING)),

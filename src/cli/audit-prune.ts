@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { withArchive } from '../audit/archive.ts';
 import { trustedKeys } from '../audit/keys.ts';
 import { findPrunable, type PrunableChain, prune } from '../audit/prune.ts';
@@ -26,9 +26,9 @@ interface PruneFlags {
 
 export function definePrune(command: Command): void {
   withLocalOption(command)
-    .option('--older-than <duration>', 'chains last written longer ago than this, such as 90d', parseTime)
+    .option('--older-than <duration>', 'chains last written longer ago than this, such as 90d', parseCutoff)
     .addOption(
-      new Option('--before <time>', 'chains last written before this').argParser(parseTime).conflicts('olderThan'),
+      new Option('--before <time>', 'chains last written before this').argParser(parseCutoff).conflicts('olderThan'),
     )
     .addOption(keyOption())
     .option('--dry-run', 'only say what would go')
@@ -36,6 +36,12 @@ export function definePrune(command: Command): void {
     .option('--json', 'print each chain as a line of JSON')
     .action(run);
   withExamples(command, 'governor audit prune --older-than 90d --dry-run', 'governor audit prune --before 2027-01-01');
+}
+
+/** Elsewhere a bare number is seconds. Here, 90 meant as days or 2026 meant as a year would remove everything. */
+function parseCutoff(text: string): number {
+  if (Number(text) > 0) throw new InvalidArgumentError('Give it a unit (90d), or write a whole date (2027-01-01).');
+  return parseTime(text);
 }
 
 async function run(flags: PruneFlags): Promise<void> {

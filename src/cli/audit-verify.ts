@@ -7,7 +7,7 @@ import { loadSigningKey, trustedKeys } from '../audit/keys.ts';
 import { type Failure, type Success, verifyAudit } from '../audit/verify.ts';
 import type { Config } from '../config.ts';
 import { paint, print, printJson } from '../terminal/output.ts';
-import { printable } from '../terminal/text.ts';
+import { notice, printable } from '../terminal/text.ts';
 import { auditConfig, withLocalOption } from './audit-filters.ts';
 import { withExamples } from './options.ts';
 import { showProgress } from './progress.ts';
@@ -71,6 +71,10 @@ async function verify(
 
   return withArchive(config, async (archive) => {
     const evidence = path === undefined ? await archive.evidence() : copyEvidence(path, config.home);
+    if (evidence.chains.length === 0 && evidence.anchors.length === 0) {
+      const place = config.storeUrl === undefined ? config.home : 'the store';
+      notice(`There is no audit in ${place}. If you expected one, check GOVERNOR_HOME and GOVERNOR_STORE.`);
+    }
     const total = evidence.chains.reduce((sum, { bytes }) => sum + bytes, 0);
     const progress = showProgress();
     let done = 0;
