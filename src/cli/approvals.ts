@@ -156,8 +156,8 @@ function printApproval(view: ApprovalView): void {
   print(lines.join('\n'));
 }
 
-function quorumText({ approvers, needed, signed }: ApprovalView['quorums'][number]): string {
-  return `${needed} of ${approvers.join(', ')} must sign; signed so far: ${signed.join(', ') || 'nobody'}`;
+function quorumText({ rule, approvers, needed, signed }: ApprovalView['quorums'][number]): string {
+  return `${needed} of ${approvers.join(', ')} must sign for the rule "${rule}"; signed so far: ${signed.join(', ') || 'nobody'}`;
 }
 
 function approvedLines(view: ApprovalView & { grant?: GrantView }): string[] {

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { resume } from '../gate/halt.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
+import { haltJson, howToLift } from './halt.ts';
 import { operate } from './operate.ts';
 import { withExamples } from './options.ts';
 
@@ -15,21 +16,11 @@ export function define(command: Command): void {
         const isStillHalted =
           halts.some((halt) => halt.agentId === undefined) || (!resumed && agentId === undefined && halts.length > 0);
         if (isStillHalted) process.exitCode = 1;
-        if (json)
-          return printJson({
-            resumed,
-            halts: halts.map((halt) => ({ ...halt, since: new Date(halt.since).toISOString() })),
-          });
+        if (json) return printJson({ resumed, halts: halts.map(haltJson) });
         const whom = agentId ?? 'every agent';
         print(printable(resumed ? `Lifted the halt on ${whom}.` : `There was no halt on ${whom} to lift.`));
-        for (const halt of halts) {
-          const flag = halt.agentId === undefined ? '' : ` --agent-id ${halt.agentId}`;
-          print(
-            printable(
-              `Still halted by ${halt.by}: ${halt.agentId ?? 'every agent'}. To lift it: governor resume${flag}`,
-            ),
-          );
-        }
+        for (const halt of halts)
+          print(printable(`Still halted by ${halt.by}: ${halt.agentId ?? 'every agent'}. ${howToLift(halt)}`));
       }),
     );
 }

@@ -59,3 +59,9 @@ export function observed(permit: Verdict, { decision, reasonCode, reason, rule }
 export function keyOf(...parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts)).slice(0, 32);
 }
+
+/** Ends a sentence with what a person typed. More text follows it, so it needs its full stop. */
+export function withReason(sentence: string, reason: string | undefined): string {
+  const why = reason?.trim();
+  return why ? `${sentence}: ${why}${/[.!?。]$/.test(why) ? '' : '.'}` : `${sentence}.`;
+}

@@ -1,7 +1,7 @@
 import type { Store } from '../store/index.ts';
 import type { Halt, Stops } from '../store/stops.ts';
 import type { Verdict } from '../verdict.ts';
-import { denial } from './ruling.ts';
+import { denial, withReason } from './ruling.ts';
 
 const REMOTE_POLL_MS = 250;
 /** How long calls go on while a remote store cannot be read, and so how long a halt can be missed. */
@@ -96,6 +96,5 @@ export function haltOn({ halts }: Stops, agentId: string): Halt | undefined {
 }
 
 export function haltDenial(halt: Pick<Halt, 'reason'>, earlier?: Verdict): Verdict {
-  const why = halt.reason === undefined ? '.' : `: ${halt.reason}`;
-  return denial('deny.halted', 'halt', `An operator has halted this agent${why}`, earlier);
+  return denial('deny.halted', 'halt', withReason('An operator has halted this agent', halt.reason), earlier);
 }

@@ -43,10 +43,13 @@ export class StopStore {
     };
   }
 
+  /** A repeated halt that gives no reason keeps the earlier one's. */
   halt(halt: Omit<Halt, 'since'>): Promise<Halt> {
     return this.#change(function* (now) {
-      const stored = { ...halt, since: now };
-      yield* put('halt', halt.agentId ?? EVERY_AGENT, stored, null);
+      const subject = halt.agentId ?? EVERY_AGENT;
+      const [row] = yield* sql<{ body: string }>("SELECT body FROM stops WHERE kind = 'halt' AND subject = ?", subject);
+      const stored = { ...halt, reason: halt.reason ?? (row && (JSON.parse(row.body) as Halt).reason), since: now };
+      yield* put('halt', subject, stored, null);
       return stored;
     });
   }

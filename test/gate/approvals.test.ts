@@ -207,6 +207,21 @@ rules: [{ effect: review, resource: refund, approvers: [finance, lead], quorum: 
     expect(await codeOf(waiting)).toBe('deny.rejected');
   });
 
+  test.each([0, 60_000])('an approval reopened in the store is not used again (timeout %i)', async (deferTimeout) => {
+    const { gate, another, pending, store, operator } = await governed(QUORUM, { files, deferTimeout });
+    const first = gate.decide(refund());
+    const [{ token, quorums }] = await pending();
+    expect(quorums).toMatchObject([{ rule: 'review refund' }]);
+    for (const name of ['finance', 'lead']) await approve(operator, token, key(name));
+    expect(await codeOf(deferTimeout === 0 ? gate.decide(refund()) : first)).toBe('permit.approved');
+    const reopened = { state: 'approved', isOpen: true, waiter: undefined };
+    await store.approvals.update(await store.approvals.get(token), () => reopened);
+    expect(await (await another()).decide(refund())).toMatchObject({
+      reasonCode: 'deny.rejected',
+      reason: 'Its approval has been used before.',
+    });
+  });
+
   test('votes on a request that was edited in the store approve nothing', async () => {
     const { gate, pending, store, operator } = await governed(QUORUM, { files });
     const waiting = gate.decide(refund());

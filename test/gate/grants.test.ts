@@ -11,6 +11,14 @@ const refund = (args) => ({
   tool: 'refund',
   args: { orderId: 'A1', amount: 500, currency: 'USD', note: 'it broke', ...args },
 });
+const PAYEE = { payee: 'Acme Ltd', iban: 'DE89 3704 0044', toAccountId: 'a1', account: 5000, phone: '+1 555 0100' };
+const OTHER_PAYEE = {
+  payee: 'Other Ltd',
+  iban: 'GB29 6016 1331',
+  toAccountId: 'a2',
+  account: 4999,
+  phone: '+1 555 0199',
+};
 const write = (path) => ({ tool: 'write_file', args: { path, content: 'text' } });
 
 test.each([
@@ -38,6 +46,16 @@ test.each([
     first: { tool: 'send_email', args: { to: 'Al <al@example.com>', body: 'Hi there' } },
     covered: [{ tool: 'send_email', args: { to: 'Al <al@example.com>', body: 'Bye now' } }],
     asked: [{ tool: 'send_email', args: { to: 'Bo <bo@example.com>', body: 'Hi there' } }],
+  },
+  {
+    first: refund({ note: 'damaged' }),
+    covered: [refund({ note: 'late' })],
+    asked: [refund({ orderId: ['A1', 'A2'] })],
+  },
+  {
+    first: refund(PAYEE),
+    covered: [refund({ ...PAYEE, amount: 5 })],
+    asked: Object.entries(OTHER_PAYEE).map(([key, value]) => refund({ ...PAYEE, [key]: value })),
   },
   {
     first: shell('npm run build'),

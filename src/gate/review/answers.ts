@@ -29,7 +29,7 @@ export interface ApprovalView extends Omit<ApprovalRequest, 'verdict' | 'quorums
   rule: ApprovalRequest['verdict']['rule'];
   tier: ApprovalRequest['verdict']['tier'];
   findings: ApprovalRequest['verdict']['findings'];
-  quorums: { approvers: string[]; needed: number; signed: string[] }[];
+  quorums: { rule: string; approvers: string[]; needed: number; signed: string[] }[];
   /** What a lasting approval would cover. Absent where each call needs its own. */
   pattern?: string;
   answer?: { by: string; reason?: string; at: string };
@@ -71,7 +71,8 @@ export function viewOf(approval: Approval, now: number): ApprovalView {
     rule,
     tier,
     findings,
-    quorums: tally(approval, votes).map(({ quorum: { approvers, needed }, signers }) => ({
+    quorums: tally(approval, votes).map(({ quorum: { rule: asking, approvers, needed }, signers }) => ({
+      rule: asking.name,
       approvers: Object.keys(approvers),
       needed,
       signed: signers,

@@ -10,7 +10,14 @@ import type { AssessedMatter } from '../ruling.ts';
 const SUBCOMMAND = /^[a-z][a-z-]*$/;
 /** Their second word is followed by another program or script, which is what matters. */
 const RUNS_ANOTHER = new Set(['run', 'exec', 'x', 'dlx', 'eval']);
-const ID_KEY = /(?:^|[_-])id$|[a-z]I[dD]$/;
+
+// What may vary under a grant is known by its name, in snake case. A value cannot tell: a payee has spaces as a note
+// does, and an account is a number as an amount is.
+const PROSE_KEY =
+  /(?:^|_)(?:body|text|html|message|subject|title|content|description|summary|reason|notes?|comment|memo|question)$/;
+const RECORD_KEY =
+  /^(?:(?:order|ticket|invoice|issue|case|item|product|booking|payment|charge|transaction|request|record|message|document|task)_)?id$/;
+const AMOUNT_KEY = /(?:^|_)(?:amount|total|price|cost|fee|cents|quantity|qty|count|limit)(?:_(?:usd|eur|gbp))?$/;
 
 /** The narrowest pattern that spares a person the same question again. */
 export function patternFor(matter: AssessedMatter): Pattern {
@@ -104,9 +111,15 @@ function boundsOf(
   const bounds = entries.map(([key, value]) => {
     // The pattern's folders and hosts hold these.
     if (typeof value === 'string' && places.includes(value)) return { key, bound: 'any' as const, text: undefined };
-    const isProse = typeof value === 'string' && /\s/.test(value) && !/^[^\n]*\S@\S[^\n]*$/.test(value);
-    if (isProse || ID_KEY.test(key)) return { key, bound: 'any' as const, text: `any ${key}` };
-    if (typeof value === 'number' && value > 0) return { key, bound: { atMost: value }, text: `${key} up to ${value}` };
+    const name = key
+      .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+      .replaceAll('-', '_')
+      .toLowerCase();
+    const isProse = PROSE_KEY.test(name) && typeof value === 'string';
+    if (isProse || (RECORD_KEY.test(name) && typeof value !== 'object'))
+      return { key, bound: 'any' as const, text: `any ${key}` };
+    if (AMOUNT_KEY.test(name) && typeof value === 'number' && value > 0)
+      return { key, bound: { atMost: value }, text: `${key} up to ${value}` };
     return { key, bound: { digest: digestArgs(value) }, text: `${key} = ${JSON.stringify(shown[key])}` };
   });
   return {
@@ -119,7 +132,8 @@ function coversValues(values: NonNullable<Pattern['values']>, args: unknown): bo
   if (!isRecord(args) || !Object.keys(args).every((key) => Object.hasOwn(values, key))) return false;
   return Object.entries(values).every(([key, bound]) => {
     const value = args[key];
-    if (bound === 'any') return true;
+    // One id or text does not stand for a list of them.
+    if (bound === 'any') return typeof value !== 'object' || value === null;
     return 'digest' in bound
       ? bound.digest === digestArgs(value)
       : typeof value === 'number' && value >= 0 && value <= bound.atMost;

@@ -7,12 +7,13 @@ import { agentLabel, toolLabel } from '../../terminal/approval.ts';
 import { notice, printable } from '../../terminal/text.ts';
 import type { ReasonCode, Verdict } from '../../verdict.ts';
 import { localUser } from '../operator.ts';
-import { type AssessedMatter, cancellation, denial, type Services } from '../ruling.ts';
+import { type AssessedMatter, cancellation, denial, type Services, withReason } from '../ruling.ts';
 import { haltDenial, haltOn, type Standing } from '../standing.ts';
 import type { DecideOptions } from '../types.ts';
 import { detailsOf, viewOf } from './answers.ts';
 import { covers } from './pattern.ts';
 import { approvalBinding, grantBinding, newToken, PENDING_MS, requestFor, signersKey } from './request.ts';
+import { spendOnce } from './spent.ts';
 import { thisMachine } from './state.ts';
 import { hasQuorum, tally } from './votes.ts';
 import { waitOut } from './wait.ts';
@@ -85,7 +86,11 @@ export class Reviews {
       // What the votes must have signed comes from this process, not back from the store.
       filed = { ...(await this.#wait(matter, filed, timeoutMs, options)), createdAt: filed.createdAt };
     }
-    return { verdict: conclude({ ...filed, request }, matter, timeoutMs) };
+    const verdict = conclude({ ...filed, request }, matter, timeoutMs);
+    const isSigned = verdict.decision === 'permit' && request.quorums.length > 0;
+    if (isSigned && !spendOnce(this.#settings.home, filed.token))
+      return { verdict: ending('deny.rejected', 'Its approval has been used before.', deferral) };
+    return { verdict };
   }
 
   /** An approval holds only if those who gave it are still the ones to ask. */
@@ -161,7 +166,9 @@ export class Reviews {
     }
     if (ended.aborted) return;
     const call = printable(`${agentLabel(request)} calls ${toolLabel(request)}`);
-    notice(`${call}, which waits up to ${formatDuration(timeoutMs)} for approval. ${howToApprove(filed)}`);
+    notice(
+      `${call}, which waits up to ${formatDuration(timeoutMs)} for approval in another terminal. ${howToApprove(filed)}`,
+    );
   }
 
   #notify({ policy }: AssessedMatter, filed: Approval): void {
@@ -187,8 +194,7 @@ function conclude(ended: Approval, { call, assessment: { verdict } }: AssessedMa
   const { state, answer, votes, request } = ended;
   if (state === 'halted') return haltDenial(answer ?? {}, verdict);
   if (state === 'cancelled') return cancellation(verdict);
-  if (state === 'denied')
-    return ending('deny.rejected', `A reviewer denied it${answer?.reason ? `: ${answer.reason}` : '.'}`, verdict);
+  if (state === 'denied') return ending('deny.rejected', withReason('A reviewer denied it', answer?.reason), verdict);
   if (state !== 'used')
     return ending('deny.timeout', `Nobody approved it within ${formatDuration(timeoutMs)}.`, verdict);
   if (!hasQuorum(ended, votes))
