@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { accessSync, chmodSync, constants, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Connection, openConnection, type Statement } from '../store/sqlite/connection.ts';
+import { type Connection, openConnection, type Statement, withoutWaiting } from '../store/sqlite/connection.ts';
 import type { ChainHead } from './format.ts';
 
 export interface IndexedChain extends ChainHead {
@@ -29,8 +30,11 @@ export class ChainIndex {
     this.#connection.prepare('INSERT INTO audit_chains VALUES (?, ?, ?, ?, 0)').run(chain, file, records, head);
   }
 
+  /** Only the final advance waits for a locked store, since a later one makes up for any other. */
   advance({ chain, records, head }: ChainHead, final: boolean): void {
-    this.#advance.run(records, head, Number(final), chain);
+    const write = () => void this.#advance.run(records, head, Number(final), chain);
+    if (final) write();
+    else withoutWaiting(this.#connection, write);
   }
 
   remove(chain: string): void {
@@ -61,6 +65,31 @@ export class ChainIndex {
 /** Makes no store where there is none, since the home may belong to someone who only verifies. */
 export function readIndex(home: string): ReturnType<ChainIndex['chains']> {
   if (!existsSync(join(home, 'store.db'))) return [];
+  if (isWritable(home) && isWritable(join(home, 'store.db'))) return chainsIn(home);
+  // SQLite writes beside a WAL database even to read it, so a snapshot or a read-only mount is read from a copy.
+  const copy = mkdtempSync(join(tmpdir(), 'governor-index-'));
+  try {
+    for (const name of ['store.db', 'store.db-wal']) {
+      if (!existsSync(join(home, name))) continue;
+      copyFileSync(join(home, name), join(copy, name));
+      chmodSync(join(copy, name), 0o600);
+    }
+    return chainsIn(copy);
+  } finally {
+    rmSync(copy, { recursive: true, force: true });
+  }
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function chainsIn(home: string): ReturnType<ChainIndex['chains']> {
   const index = new ChainIndex(home);
   try {
     return index.chains();

@@ -20,6 +20,8 @@ export interface Connection {
 }
 
 const BUSY_TIMEOUT_MS = 5000;
+/** Enough for another writer's ordinary transaction. */
+const BRIEF_WAIT_MS = 20;
 
 /** Opens the home's database and brings one part's tables up to date. A part's migrations only ever grow. */
 export function openConnection(home: string, part: string, migrations: readonly string[]): Connection {
@@ -30,6 +32,16 @@ export function openConnection(home: string, part: string, migrations: readonly 
     return connection;
   } catch (cause) {
     throw new UserError(`Cannot open the store ${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** For a write that can be done without: it fails rather than hold up the thread behind another process's lock. */
+export function withoutWaiting(connection: Connection, write: () => void): void {
+  connection.exec(`PRAGMA busy_timeout = ${BRIEF_WAIT_MS}`);
+  try {
+    write();
+  } finally {
+    connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
   }
 }
 

@@ -1,0 +1,18 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { openConnection, withoutWaiting } from '../../src/store/sqlite/connection.ts';
+import { project } from '../support/cli.ts';
+
+test('a write that can be done without gives way to a lock, and leaves the usual patience to the next', () => {
+  const { home } = project();
+  const [holder, writer] = [openConnection(home, 'test', []), openConnection(home, 'test', [])];
+  onTestFinished(() => [holder, writer].forEach((connection) => connection.close()));
+  const patience = () => Object.values(writer.prepare('PRAGMA busy_timeout').all()[0])[0];
+  const usual = patience();
+  holder.exec('BEGIN EXCLUSIVE');
+  const write = () => {
+    expect(patience()).toBeLessThan(usual / 100);
+    writer.exec('DELETE FROM schema_versions');
+  };
+  expect(() => withoutWaiting(writer, write)).toThrow('locked');
+  expect(patience()).toBe(usual);
+});
