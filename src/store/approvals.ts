@@ -1,6 +1,6 @@
 import type { Kind } from '../call.ts';
 import type { Quorum } from '../policy/assessment.ts';
-import type { Verdict } from '../verdict.ts';
+import type { RuleRef, Verdict } from '../verdict.ts';
 import { type SqlDriver, sql, type Steps } from './driver.ts';
 import type { Pattern } from './grants.ts';
 
@@ -20,6 +20,8 @@ export interface ApprovalRequest {
   conversation: string;
   /** Why it was deferred. */
   verdict: Verdict;
+  /** The review rules that match besides the verdict's. Absent if there are none. */
+  otherRules?: readonly RuleRef[];
   quorums: readonly Quorum[];
   /** What a lasting approval would cover. Absent where each call needs its own. */
   pattern?: Pattern;

@@ -11,6 +11,7 @@ interface Request {
   args: unknown;
   reason: string;
   rule: RuleRef | null;
+  otherRules?: readonly RuleRef[];
   tier: Tier;
   findings: readonly Finding[];
 }
@@ -34,7 +35,7 @@ export function agentLabel({ agentId, agent }: Pick<Request, 'agentId' | 'agent'
 
 /** All that a person needs to judge a call. The arguments are whole, and behind a bar so that none can pose as a field. */
 export function requestLines(request: Request): string[] {
-  const { rule, findings } = request;
+  const { rule, otherRules = [], findings } = request;
   const args = argumentLines(request.args);
   return [
     ...fieldLines([
@@ -46,10 +47,15 @@ export function requestLines(request: Request): string[] {
     ...fieldLines([
       ['risk', request.tier],
       ...findings.map(({ id, detail }) => ['finding', `${id}: ${detail}`] as const),
-      ['rule', rule ? `${rule.name} (${rule.file}:${rule.line})` : undefined],
+      ['rule', rule ? ruleLabel(rule) : undefined],
       ['why', request.reason],
+      ...otherRules.map((other) => ['also rule', ruleLabel(other)] as const),
     ]),
   ];
+}
+
+function ruleLabel({ name, file, line }: RuleRef): string {
+  return `${name} (${file}:${line})`;
 }
 
 function argumentLines(args: unknown): string[] {

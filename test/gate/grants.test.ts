@@ -104,6 +104,25 @@ test('a grant for a conversation frees its waiting calls, and no other', async (
   expect(await pending(1)).toMatchObject([{ args: { q: 'c' } }]);
 });
 
+test('a grant does not answer a second rule that matches later', async () => {
+  const rules = `rules:
+  - { effect: allow, resource: read_ticket, mark: untrusted }
+  - { name: large, effect: review, resource: refund, when: args.amount > 100 }
+  - { name: tainted, effect: review, resource: refund, after: untrusted }`;
+  const { gate, pending, operator, governor } = await governed(rules, { deferTimeout: 0 });
+  await gate.decide(refund());
+  const [first] = await pending();
+  expect(first.otherRules).toBeUndefined();
+  await approve(operator, first.token, { scope: 3_600_000 });
+  expect(await codeOf(gate.decide(refund()))).toBe('permit.approved');
+  await gate.decide({ tool: 'read_ticket', args: {} });
+  expect(await codeOf(gate.decide(refund()))).toBe('defer.policy');
+  const [{ token }] = await pending();
+  expect((await governor(['approvals', 'show', token])).stdout).toMatch(/^rule +large .*\n.*\nalso rule +tainted /m);
+  await approve(operator, token, { scope: 3_600_000 });
+  expect(await codeOf(gate.decide(refund({ amount: 200 })))).toBe('permit.approved');
+});
+
 test('grants are listed and revoked from the CLI', async () => {
   const { gate, pending, governor, json, events } = await governed(RULES, { deferTimeout: 0 });
   await gate.decide(refund());

@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { digestArgs } from '../../audit/digest.ts';
 import { redactText, redactWhole } from '../../audit/redact.ts';
 import { kindOf } from '../../call.ts';
+import { examine } from '../../policy/assess.ts';
 import type { ApprovalRequest } from '../../store/approvals.ts';
+import type { RuleRef } from '../../verdict.ts';
 import { type AssessedMatter, keyOf } from '../ruling.ts';
 import { patternFor } from './pattern.ts';
 
@@ -14,7 +16,13 @@ export function newToken(): string {
   return randomBytes(6).toString('hex');
 }
 
-export function requestFor(matter: AssessedMatter, conversation: string): ApprovalRequest {
+/** What a review needs to know of the call's conversation. */
+export interface Conversation {
+  scope: string;
+  marks: ReadonlySet<string> | undefined;
+}
+
+export function requestFor(matter: AssessedMatter, conversation: Conversation): ApprovalRequest {
   const { call, agentId, assessment } = matter;
   const { verdict, principal, quorums } = assessment;
   const findings = verdict.findings.map(({ id, tier, detail }) => ({ id, tier, detail: redactText(detail) }));
@@ -27,11 +35,20 @@ export function requestFor(matter: AssessedMatter, conversation: string): Approv
     server: call.server ?? call.reportedServer,
     args: redactWhole(call.args ?? {}),
     argsDigest: digestArgs(call.args),
-    conversation,
+    conversation: conversation.scope,
     verdict: { ...verdict, reason: redactText(verdict.reason), findings },
+    otherRules: otherRulesOf(matter, conversation),
     quorums,
     pattern: quorums.length === 0 ? patternFor(matter) : undefined,
   };
+}
+
+/** A verdict names one rule, but an approval answers every review rule that matches. */
+function otherRulesOf({ policy, call, assessment }: AssessedMatter, { marks }: Conversation): RuleRef[] | undefined {
+  const rules = examine(policy, call, { marks })
+    .matches.restrictions.filter(({ rule }) => !rule.observe && rule.ref !== assessment.verdict.rule)
+    .map(({ rule }) => rule.ref);
+  return rules.length === 0 ? undefined : rules;
 }
 
 export function approvalBinding({
@@ -46,9 +63,18 @@ export function approvalBinding({
   return keyOf(agentId, principal, kind, server, tool, argsDigest, signersKey(quorums));
 }
 
-/** A grant answers one rule's question. It does not answer another's about the same tool. */
-export function grantBinding({ agentId, principal, kind, server, tool, verdict }: ApprovalRequest): string {
-  return keyOf(agentId, principal, kind, server, tool, verdict.rule?.file, verdict.rule?.name);
+/** A grant answers the rules that asked. It does not answer another that matches a later call as well. */
+export function grantBinding({
+  agentId,
+  principal,
+  kind,
+  server,
+  tool,
+  verdict,
+  otherRules = [],
+}: ApprovalRequest): string {
+  const others = otherRules.map(({ name }) => name).sort();
+  return keyOf(agentId, principal, kind, server, tool, verdict.rule?.file, verdict.rule?.name, ...others);
 }
 
 /** Equal while the same keys must sign, wherever their rules move in the policy. */

@@ -12,7 +12,15 @@ import { haltDenial, haltOn, type Standing } from '../standing.ts';
 import type { DecideOptions } from '../types.ts';
 import { detailsOf, viewOf } from './answers.ts';
 import { covers } from './pattern.ts';
-import { approvalBinding, grantBinding, newToken, PENDING_MS, requestFor, signersKey } from './request.ts';
+import {
+  approvalBinding,
+  type Conversation,
+  grantBinding,
+  newToken,
+  PENDING_MS,
+  requestFor,
+  signersKey,
+} from './request.ts';
 import { spendOnce } from './spent.ts';
 import { thisMachine } from './state.ts';
 import { hasQuorum, tally } from './votes.ts';
@@ -45,7 +53,7 @@ export class Reviews {
 
   async attend(
     matter: AssessedMatter,
-    conversation: string,
+    conversation: Conversation,
     options: DecideOptions & { signal: AbortSignal },
   ): Promise<Outcome> {
     const deferral = matter.assessment.verdict;
