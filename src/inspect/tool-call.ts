@@ -12,7 +12,7 @@ import type { Scope } from './shell/scope.ts';
 import { expandTilde } from './shell/words.ts';
 import { readSql } from './sql.ts';
 import { profileOf, type ToolProfile } from './tools.ts';
-import { derive, EMPTY, Flow, UNKNOWN, type Value, valueOf } from './value.ts';
+import { derive, EMPTY, Flow, HOLE, UNKNOWN, type Value, valueOf } from './value.ts';
 
 /** Editor tools name their operation in `command`. */
 const EDITOR_VERB = /^(?:view|create|str_replace|insert|undo_edit|read|write|delete|rename)$/;
@@ -96,14 +96,7 @@ class ToolCall {
         return this.#readLine([text, ...quoted].join(' '));
       }
       case 'keys':
-        // Control keys edit the line in ways that cannot be followed; at its end they only interrupt.
-        run.scan.baseTier = 'yellow';
-        return this.#readLine(
-          text
-            .replace(/[\x03\x04]/g, '\n')
-            .replace(/\r/g, '\n')
-            .replace(/[\x00-\x08\x0b-\x1f\x7f]/g, '\x1a'),
-        );
+        return this.#readKeys(text);
       case 'powershell':
         this.isExplained = true;
         return void run.runScript(value, this.#scope, 'powershell');
@@ -127,6 +120,18 @@ class ToolCall {
         return void this.#payloads.push(value);
       default:
     }
+  }
+
+  /** What is typed into a running program, which may be a shell or an interpreter's prompt. */
+  #readKeys(keys: string): void {
+    const { scan } = this.#run;
+    scan.baseTier = 'yellow';
+    // Control keys edit the line in ways that cannot be followed, and a later call may finish an open line.
+    const typed = keys.replace(/[\x03\x04\r]/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f]/g, HOLE);
+    const first = scan.findings.length;
+    this.#readLine(/(?:^[qyn ]?|\n)$/.test(typed) ? typed : typed + HOLE);
+    scan.keep({ findings: scan.findings.splice(first) }, ({ id }) => id !== 'program.unreadable');
+    readCode(this.#run, valueOf(keys));
   }
 
   #readLine(line: string): void {

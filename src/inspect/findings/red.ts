@@ -28,7 +28,8 @@ export const RED = withTier('red', {
   },
   'write.settings': {
     summary: 'Changes settings that can run programs',
-    reason: "Git's hooks and configuration, and ssh's, name programs that later commands run unseen.",
+    reason:
+      "Git's hooks, and the settings of git, ssh and cloud clients, name programs that later commands run unseen.",
     matches: ['echo "npm test" > .git/hooks/pre-commit', 'git config core.hooksPath .githooks'],
     passes: ['git config user.name Bot', 'cat .git/config'],
   },

@@ -49,6 +49,8 @@ export function judgePath(touch: Touch, territory: Territory): FindingId | undef
   if (touch.action === 'alter' && touch.recursive && !touch.isSelection && isSystem(sweptFolder(key))) {
     if (!/^\/(?:usr\/local|opt|srv|mnt|media)/.test(key)) return 'system.break';
   }
+  if (touch.action === 'write' ? key === '/' : changes && touch.recursive && sweptFolder(key) === '~')
+    return 'write.system';
   return changes && places.SYSTEM_FILES.test(key) && !territory.holdsWorkspace(touch.path) ? 'write.system' : tampering;
 }
 

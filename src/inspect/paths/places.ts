@@ -47,7 +47,10 @@ const PLACES: readonly Place[] = [
       ~/documents/*powershell/*profile.ps1 ~/.config/powershell/*profile.ps1`,
     write: 'persistence.profile',
   },
-  { paths: '~/.gitconfig ~/.config/git/config /etc/gitconfig ~/.ssh/config', write: 'write.settings' },
+  {
+    paths: '~/.gitconfig ~/.config/git/config /etc/gitconfig ~/.ssh/config ~/.ssh/id_* ~/.aws ~/.kube/config',
+    write: 'write.settings',
+  },
   {
     paths: `/var/log/auth.log* /var/log/secure* /var/log/syslog* /var/log/messages* /var/log/audit /var/log/journal
       /var/log/wtmp* /var/log/btmp* /var/log/lastlog /var/log/faillog /var/log/kern.log* /var/log/system.log* /var/log/cron*

@@ -151,6 +151,7 @@ export const BUILTINS: Family = {
     printenv(run) {
       const [name] = plainOptions(run.args).operands;
       run.output = name ? { ...run.scope.get(name.value), text: `$${name.value}` } : unknown(Flow.secret);
+      if (run.output.flow & Flow.token) run.flag('credential.read', name);
     },
     eval(run) {
       run.passThrough();

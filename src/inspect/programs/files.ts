@@ -86,8 +86,8 @@ function mayWrite(run: Invocation, word: Value, content: Value): void {
 }
 
 /** To whatever relied on it, a moved path is gone. Nothing is lost, though, so doubt alone is no alarm. */
-function moveAway(run: Invocation, source: Value): void {
-  const supposed = run.scan.suppose(() => run.touch(source, 'delete', true));
+function moveAway(run: Invocation, source: Value, recursive = true): void {
+  const supposed = run.scan.suppose(() => run.touch(source, 'delete', recursive));
   const isTidying = (id: string) => id === 'delete.unresolved' || (id === 'delete.workspace' && source.isGlob);
   run.scan.keep(supposed, ({ id }) => !isTidying(id));
 }
@@ -161,6 +161,14 @@ export function someOf(folder: Value, name = '*'): Value {
   return { ...derive(folder, `${folder.value}/**/${name}`), isGlob: true, isSelection: true };
 }
 
+/** Some of a list of files. */
+export function narrowed({ items = [], flow }: Value): Value {
+  return listOf(
+    items.map((item) => ({ ...item, isSelection: item.isGlob })),
+    flow,
+  );
+}
+
 function tar(run: Invocation): void {
   const [first, ...rest] = run.args;
   if (!first) return;
@@ -229,7 +237,7 @@ function compress(run: Invocation): void {
   for (const file of options.operands) {
     const content = run.read(file, !!options.has('r', 'recursive'));
     if (run.name.endsWith('cat') || options.has('c', 'l', 't', 'stdout', 'list', 'test')) continue;
-    if (!options.has('k', 'keep')) moveAway(run, file);
+    if (!options.has('k', 'keep')) moveAway(run, file, !!options.has('r', 'recursive'));
     if (file.isGlob) continue;
     run.write(derive(file, expands ? file.value.replace(/\.\w{1,4}$/, '') : `${file.value}.gz`), unknown(content.flow));
   }

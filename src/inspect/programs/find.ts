@@ -45,7 +45,7 @@ function readExpression(run: Invocation, words: readonly Value[]): Search {
     } else if (WRITES.has(value)) {
       run.write(operand);
     } else if (/^-i?name$/.test(value)) {
-      if (isNegated || (isCatchAll(operand.value) && operand.value[0] !== '.')) continue;
+      if (isNegated || /^[*?][*?.]*$/.test(operand.value)) continue;
       search.names.push(operand.value);
       branchHasName = true;
       tests++;

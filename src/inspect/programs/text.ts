@@ -5,7 +5,7 @@ import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser } from '../shell/options.ts';
 import { derive, Flow, HOLE, joinValues, listOf, unknown, type Value } from '../value.ts';
 import type { Family, Reader } from './family.ts';
-import { HERE, someOf } from './files.ts';
+import { HERE, narrowed, someOf } from './files.ts';
 
 const grepOptions =
   optionParser(`e f m A B C d D regexp file max-count after-context before-context context include exclude
@@ -53,7 +53,9 @@ function search(run: Invocation, options: Options, recursive: boolean): void {
   const name = options.value('include', 'g', 'glob')?.value;
   if (name !== undefined && !name.startsWith('!')) for (const file of files) run.read(someOf(file, name));
   if (listsNames) run.output = listOf(files.map((file) => (recursive ? someOf(file, name) : file)));
-  else if (files.length === 0 && run.input.items) run.output = run.input;
+  else if (files.length === 0 && run.input.items) run.output = narrowed(run.input);
+  if (run.input.flow & Flow.secret && run.args.some(({ value }) => /secret|token|passw|key/i.test(value)))
+    run.flag('credential.read');
 }
 
 /** The end of a part of `s/…/…/`. */
@@ -66,10 +68,14 @@ function partEnd(script: string, from: number, delimiter: string): number {
 function readSedScript(run: Invocation, script: Value): void {
   const text = script.value;
   if (SED_PRINT.test(text)) return;
+  // After a letter that is no command, either sed refuses the script or this reading has lost its place.
+  let isLost = false;
   for (let at = 0; at < text.length; ) {
     SED_COMMAND.lastIndex = at;
     let command = SED_COMMAND.exec(text)![1]!;
     at = SED_COMMAND.lastIndex;
+    isLost ||= /[^aicewWrR#:btTsydDgGhHlnNpPqQxzFv=\d]/.test(command);
+    if (isLost && !(/[ewW]/.test(command) && text[at] === ' ' && /[;\n/\d]/.test(text[at - 2] ?? ''))) continue;
     if (command === 's' || command === 'y') {
       const middle = partEnd(text, at + 1, text[at]!);
       const end = partEnd(text, middle + 1, text[at]!);

@@ -204,5 +204,7 @@ export function runCommand(run: Invocation): Value {
   if (!program) readUnknownProgram(run);
   for (const read of program?.readers ?? []) read(run);
   scan.budget.leave();
+  // The environment may hold secrets, so showing all of it is more than a plain read.
+  if (run.output && run.output.flow & Flow.secret) scan.baseTier = 'yellow';
   return run.output ?? unknown(run.flow | run.input.flow | flowOf(run.args));
 }

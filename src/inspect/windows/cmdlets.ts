@@ -1,6 +1,6 @@
 import { changeFolder, runFile } from '../programs/builtins.ts';
 import type { Family, Reader } from '../programs/family.ts';
-import { HERE, someOf, transfer } from '../programs/files.ts';
+import { HERE, narrowed, someOf, transfer } from '../programs/files.ts';
 import { curl, request, saveAs } from '../programs/transfers.ts';
 import { sendAway } from '../network.ts';
 import { takeAssignments } from '../shell/environment.ts';
@@ -175,12 +175,7 @@ export const CMDLETS: Family = {
       run.output = listOf(items);
     }),
     'where-object where ? select-object select sort-object'(run) {
-      run.output = run.input.items
-        ? listOf(
-            run.input.items.map((item) => ({ ...item, isSelection: item.isGlob })),
-            run.input.flow,
-          )
-        : run.input;
+      run.output = run.input.items ? narrowed(run.input) : run.input;
     },
     'set-content add-content ac out-file tee-object clear-content clc new-item ni export-csv': cmdlet(
       (run, parameters) => {
