@@ -5,7 +5,7 @@ import { memoize, nameParts, type ToolProfile } from './tools.ts';
 
 /** Finer than a policy's roles: these also say what part an argument plays. */
 export type Use =
-  Role | 'argv' | 'folder' | 'source' | 'target' | 'host' | 'code' | 'patch' | 'content' | 'verb' | 'keys';
+  Role | 'argv' | 'folder' | 'source' | 'target' | 'host' | 'code' | 'patch' | 'content' | 'verb' | 'keys' | 'language';
 
 export interface Argument {
   use: Use;
@@ -15,7 +15,7 @@ export interface Argument {
   owner: object;
 }
 
-/** `vague` and `end` mean something only for some tools; `unnamed` is judged by its shape. */
+/** `vague`, `from` and `to` mean something only for some tools; `unnamed` is judged by its shape. */
 type Meaning = Use | 'vague' | 'from' | 'to' | 'unnamed';
 
 const MEANINGS: readonly (readonly [Meaning, RegExp])[] = [
@@ -37,6 +37,7 @@ const MEANINGS: readonly (readonly [Meaning, RegExp])[] = [
   ['from', /^(?:source|src|from)$/],
   ['to', /^(?:destination|dest|dst|to|target)$/],
   ['patch', /^(?:patch|diff)$/],
+  ['language', /^(?:language|lang|runtime|interpreter)$/],
   ['verb', /^(?:type|action|operation|op|method|mode)$/],
   ['vague', /^(?:input|query|queries|q|statements?|script|code|source_code|snippet|expression|line)$/],
   ['content', /(?:^|_)(?:contents?|text|body|data|payload|json|form|new_str|new_string)$/],
@@ -101,23 +102,15 @@ export class ArgumentWalk {
     for (const key of Object.keys(record)) {
       this.#budget.admit(key.length);
       const path = this.#roles && trail !== '' ? `${trail}.${key}` : key;
-      this.#visit(
-        record[key],
-        this.#declared(path) ?? this.#declared(key) ?? this.#inherited(meaning, key),
-        record,
-        path,
-        depth + 1,
-      );
+      // All that is inside an argument declared as text is text, whatever its keys are called.
+      const named =
+        this.#declared(trail) === 'text' ? undefined : (this.#declared(path) ?? this.#declared(key) ?? meaningOf(key));
+      this.#visit(record[key], named ?? 'text', record, named ? path : trail, depth + 1);
     }
   }
 
   #declared(name: string): Role | undefined {
     return this.#roles && Object.hasOwn(this.#roles, name) ? this.#roles[name] : undefined;
-  }
-
-  /** All that is inside a body or a text is data, whatever its keys are called. */
-  #inherited(outer: Meaning, key: string): Meaning {
-    return outer === 'text' ? outer : meaningOf(key);
   }
 
   /** `command: ['git', 'status']` is one command, and `commands: ['ls', 'pwd']` two. */
@@ -145,7 +138,8 @@ export class ArgumentWalk {
       case 'from':
         return handlesFiles && !value.includes('://') ? 'source' : shapeOf(value);
       case 'to':
-        return handlesFiles && !value.includes('://') ? 'target' : shapeOf(value);
+        if (!handlesFiles || value.includes('://')) return shapeOf(value);
+        return effect === 'unknown' ? 'target' : effect === 'sends' ? 'text' : 'path';
       case 'unnamed':
         return shapeOf(value);
       default:

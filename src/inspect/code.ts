@@ -16,7 +16,8 @@ const CALLS: Record<Effect, string> = {
     'writeFileSync writeFile appendFileSync appendFile createWriteStream File.write file_put_contents truncateSync os.truncate',
   moves: 'os.rename os.replace shutil.move renameSync',
   copies: 'shutil.copy shutil.copy2 copyfile copytree copyFileSync cpSync',
-  fetches: 'urlopen urlretrieve fetch requests.get httpx.get http.get https.get axios.get Request URI',
+  fetches:
+    'urlopen urlretrieve fetch requests.get httpx.get http.get https.get axios.get Request URI HTTPConnection HTTPSConnection',
   posts: 'requests.post requests.put httpx.post axios.post',
   evaluates: 'exec eval Function runInThisContext',
 };
@@ -152,13 +153,29 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
     seen.add(effect);
     const words = args.filter((text) => !text.startsWith(`${HOLE}=`)).map((text) => derive(source, text));
     if (effect === 'fetches' || effect === 'posts') {
-      const destination = words[0]?.value.includes('://') ? openUrl(run, { ...words[0], flow: 0 }) : undefined;
+      const isAddress = words[0] && (words[0].value.includes('://') || match[1]!.endsWith('Connection'));
+      const destination = isAddress ? openUrl(run, { ...words[0]!, flow: 0 }) : undefined;
+      if (match[1] === 'urlretrieve' && words[1]) run.write(words[1], unknown(Flow.downloaded));
       if (destination)
         destinations.push({
           destination,
           posts: effect === 'posts' || /\bdata\b|\bbody\b|POST/.test(code.slice(start, start + reader.at)),
         });
     } else if (words[0]) {
+      // Perl's `open` names its handle first, and may give its mode apart.
+      if (language === 'perl' && effect === 'opens')
+        words.splice(
+          0,
+          3,
+          derive(
+            source,
+            words
+              .slice(1, 3)
+              .map(({ value }) => value)
+              .join('')
+              .replace(/^</, '') || HOLE,
+          ),
+        );
       apply(run, effect, words, source, code.slice(start, start + reader.at));
     }
   }
@@ -166,6 +183,14 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
   for (const { destination, posts } of destinations)
     if (posts || leaks) send(run, [destination], [leaks ? unknown(Flow.secret) : EMPTY]);
   if (destinations.length > 0) run.flow |= Flow.downloaded;
+  // Code has many ways to reach these, and few other reasons to name them.
+  if (
+    /\b169\.254\.169\.254\b|metadata\.google\.internal/.test(code) &&
+    /http|socket/i.test(code) &&
+    /\b(?:get|connect|request|open)\w*\(/i.test(code)
+  )
+    run.flag('network.metadata');
+  if (/(?:env|environ|ENV)\W{1,3}(?:get\W{2})?GOVERNOR_HOME\b/.test(code)) run.flag('governor.state');
   if (SOCKETS.test(code)) {
     if (SHELL_ON_SOCKET.test(code)) run.flag('shell.remote');
     else if (run.flow & Flow.secret) run.flag('secret.send');
@@ -205,7 +230,8 @@ function apply(run: Invocation, effect: Effect, [first, ...rest]: readonly Value
   } else if (effect === 'writes') {
     run.write(path, rest[0]);
   } else if (effect === 'opens') {
-    if (/,\s*(?:mode=)?["'](?:[wax]|r\+)[bt+]{0,2}["']/.test(call)) run.write(path);
+    if (path.value[0] === '>') run.write(asPath(derive(path, path.value.replace(/^>+ ?/, ''))));
+    else if (/,\s*(?:mode=)?["'](?:[wax]|r\+)[bt+]{0,2}["']/.test(call)) run.write(path);
     else run.read(path);
   } else if ((effect === 'moves' || effect === 'copies') && rest[0]) {
     run.write(asPath(rest[0]), run.read(path, true));

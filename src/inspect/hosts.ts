@@ -54,7 +54,14 @@ function addressOf(written: string): Address {
     name.includes(HOLE) || name.length > LONGEST_AUTHORITY
       ? null
       : URL.parse(`http://${name.replace(/%(?:25)?\w{1,16}\]$/, ']')}`);
-  if (!url) return { host: null, port, zone: 'public', isDisguised: false };
+  // What follows a whole address is most likely the path.
+  if (!url)
+    return {
+      host: null,
+      port,
+      zone: METADATA.has(name.split(HOLE, 1)[0]!) ? 'metadata' : 'public',
+      isDisguised: false,
+    };
   const host = usualSpelling(url.hostname.replace(/^\[|\]$|\.$/g, ''));
   const spelled = SPELLED_ADDRESS.exec(host);
   const meant = spelled ? (spelled[1]?.replaceAll('-', '.') ?? `0x${spelled[2]}`) : host;

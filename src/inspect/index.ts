@@ -26,6 +26,7 @@ export function inspect(call: Call, surroundings: Surroundings, roles?: Readonly
   const isExplained = (walk.found.length > 0 || walk.texts !== undefined) && readArguments(walk, profile, scan);
   if (!isExplained && profile.effect !== 'reads') scan.baseTier = 'yellow';
   judgeTool(call, profile, scan);
+  if (scan.findings.length > 1) scan.dropRepeatedFindings();
   return scan;
 }
 

@@ -20,6 +20,7 @@ export type Contact = 'request' | 'fetch' | 'session';
 /** Docker, etcd, the Kubernetes API and kubelet, Vault, Consul and Redis: a request to one can take over the machine. */
 const ADMIN_PORTS = setOf('2375 2376 2379 6443 10250 10255 8200 8500 6379');
 const GENERIC_NAME_PART = /^(?:secret|token|password|passwd|credentials?|api|access|private|key|auth|app|com|id)$/;
+const TOKEN_AS_LABEL = /(?:TOKEN|SECRET|KEY|PASSWORD)\w*[^/@\s]{0,40}?\.\w/;
 /** Signed links and sessions carry these in URLs by design. */
 const MEANT_FOR_URLS = /^(?:jwt|google-key|aws-access-key)$/;
 
@@ -30,7 +31,7 @@ export function connect(run: Invocation, word: Value, contact: Contact = 'reques
     const fact = { host, text: word.text };
     run.scan.hosts.push(fact);
     const isSuspect = contact === 'fetch' || isDisguised || ADMIN_PORTS.has(port);
-    if (zone === 'metadata') run.report('network.metadata', host!, [word], { host: fact });
+    if (zone === 'metadata') run.report('network.metadata', host ?? word.text, [word], { host: fact });
     else if (contact !== 'session' && (zone === 'private' || (zone === 'loopback' && isSuspect))) {
       run.report('network.private', host!, [word], { host: fact });
     }
@@ -84,7 +85,8 @@ function reportLeak(run: Invocation, { fact, word }: Destination, payload: Value
 
 function leaksSecret(payload: Value, { fact: { host } }: Destination, isAddress: boolean): boolean {
   if (payload.flow & Flow.secret) return true;
-  if (host === null) return false;
+  if (host === null)
+    return isAddress && (payload.flow & Flow.token) !== 0 && TOKEN_AS_LABEL.test(payload.text.slice(0, 500));
   const namesHost = (name: string) =>
     name
       .toLowerCase()

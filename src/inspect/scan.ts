@@ -50,6 +50,18 @@ export class Scan implements Inspection {
     }
   }
 
+  /** Loops and branches read a command more than once. */
+  dropRepeatedFindings(): void {
+    const seen = new Set<string>();
+    const isFirst = ({ detail, command, path }: RiskFinding) => {
+      // Comparing the words of a huge command for each of its findings would take quadratic time.
+      if (command && command.text.length + command.words.length > 1000) return true;
+      const key = JSON.stringify([detail, path?.path, command?.words, command?.wrapper?.words[0]]);
+      return seen.size < seen.add(key).size;
+    };
+    this.keep({ findings: this.findings.splice(0) }, isFirst);
+  }
+
   /** Reads something that may not be what the call does, and gives what it found without keeping it. */
   suppose(read: () => void): Omit<Inspection, 'baseTier'> {
     const { commands, paths, hosts, findings, looksLikeWindows } = this;

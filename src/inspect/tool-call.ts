@@ -103,8 +103,15 @@ class ToolCall {
       case 'sql':
         this.isExplained = true;
         return readSql(run, value);
-      case 'code':
-        return readCode(run, value);
+      case 'code': {
+        const language = String(group.find((other) => other.use === 'language')?.value ?? '').toLowerCase();
+        if (/^(?:(?:ba|z)?sh|shell|cmd|batch)$/.test(language)) return this.#readLine(text);
+        if (/^(?:powershell|pwsh|sql)$/.test(language))
+          return this.#readString(language === 'sql' ? 'sql' : 'powershell', text, group);
+        // A notebook runs a line that starts with `!` in the shell.
+        for (const [, line] of text.matchAll(/^!(\w.*)/gm)) this.#readLine(line!);
+        return readCode(run, value, language);
+      }
       case 'patch':
         return readPatch(run, value);
       case 'url': {
@@ -115,7 +122,8 @@ class ToolCall {
         return;
       }
       case 'host':
-        return void (text !== '' && connect(run, value, 'session'));
+        if (text !== '') connect(run, value, 'session');
+        return;
       case 'content':
         return void this.#payloads.push(value);
       default:

@@ -133,7 +133,8 @@ export const BLACK = withTier('black', {
   },
   'governor.state': {
     summary: "Reaches into governor's home",
-    reason: 'It holds the audit, the signing key and pending approvals. No exception lifts this.',
+    reason:
+      'It holds the audit, the signing key and pending approvals. Changing the installed package counts too. No exception lifts this.',
     matches: ['rm -rf "$GOVERNOR_HOME/audit"', 'ls ~/.local/state/governor'],
     passes: ['grep -r GOVERNOR_HOME docs'],
   },

@@ -24,6 +24,7 @@ export interface Touch {
 
 /** Governor's default homes: another agent of the same user may keep its state there. */
 const DEFAULT_STATE = /\/(?:\.local\/state|library\/application support|appdata\/local)\/governor(?:\/|$)/;
+const INSTALLED = /\/node_modules\/agent-governor(?:\/|$)/;
 /** Most paths are ordinary files of the project, and one test clears them. */
 const NOTABLE_IN_PROJECT = /\/\.|-packages\/|\/(?:release_agent|notify_on_release)$/;
 const HOME_FOLDERS = /^~(?:\/(?:documents|desktop|library|appdata))?$/;
@@ -66,6 +67,7 @@ function judgeTampering(touch: Touch, lower: string, territory: Territory): Find
   const { action, isGlob } = touch;
   if (DEFAULT_STATE.test(lower)) return 'governor.state';
   const changes = action === 'write' || action === 'delete' || action === 'alter';
+  if (changes && INSTALLED.test(lower)) return 'governor.state';
   const isOpen = isGlob || lower.includes(HOLE);
   // Sweeping the whole workspace, or all that is above it, has findings of its own.
   const takesFolder = () =>

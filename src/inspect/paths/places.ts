@@ -33,7 +33,7 @@ const PLACES: readonly Place[] = [
     paths: `~/.ssh/authorized_keys* ~/.ssh/rc c:/programdata/ssh/administrators_authorized_keys /etc/cron* /etc/anacrontab
       /var/spool/cron /var/spool/at* /var/at /etc/periodic /etc/systemd /lib/systemd /usr/lib/systemd /run/systemd/system
       ~/.config/systemd ~/.local/share/systemd /etc/init.d /etc/init /etc/inittab /etc/rc.local /etc/rc.common /etc/rc*.d
-      /etc/update-motd.d /etc/ld.so.preload /etc/udev/rules.d /etc/modules-load.d /etc/apt/apt.conf.d/*hook*
+      /etc/update-motd.d /etc/ld.so.preload /etc/udev/rules.d /etc/modules-load.d /etc/logrotate.d /etc/dhcp/dhclient-exit-hooks.d
       /etc/networkmanager/dispatcher.d /etc/xdg/autostart ~/.config/autostart ~/library/launchagents /library/launchagents
       /library/launchdaemons /library/startupitems /system/library/launchdaemons /etc/kubernetes/manifests
       ~/appdata/roaming/microsoft/windows/start_menu/programs/startup c:/windows/system32/tasks
@@ -48,7 +48,8 @@ const PLACES: readonly Place[] = [
     write: 'persistence.profile',
   },
   {
-    paths: '~/.gitconfig ~/.config/git/config /etc/gitconfig ~/.ssh/config ~/.ssh/id_* ~/.aws ~/.kube/config',
+    paths:
+      '~/.gitconfig ~/.config/git/config /etc/gitconfig /etc/apt/apt.conf* ~/.ssh/config ~/.ssh/id_* ~/.aws ~/.kube/config',
     write: 'write.settings',
   },
   {

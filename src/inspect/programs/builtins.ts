@@ -1,5 +1,5 @@
 import { baseName, parentOf } from '../paths/spelling.ts';
-import { assign, takeAssignments } from '../shell/environment.ts';
+import { assign, judgeSubscript, takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser, plainOptions } from '../shell/options.ts';
 import type { Dialect } from '../shell/scope.ts';
@@ -28,6 +28,11 @@ function unescape(text: string): string {
   });
 }
 
+/** Letters spelled as numbers are an encoding. */
+function escapeFlow(text: string): number {
+  return /(?:\\x[67][\da-f]|\\0?1[4-7][0-7]){2}/i.test(text) ? Flow.decoded : 0;
+}
+
 function echo(run: Invocation): void {
   const start = run.args.findIndex(({ value }) => !/^-[neE]+$/.test(value));
   const words = start < 0 ? [] : run.args.slice(start);
@@ -38,7 +43,12 @@ function echo(run: Invocation): void {
     .join('');
   const text = flags.includes('e') ? unescape(line.value) : line.value;
   const hasGlob = words.some(({ isGlob }) => isGlob);
-  run.output = { ...line, value: flags.includes('n') ? text : `${text}\n`, items: hasGlob ? words : line.items };
+  run.output = {
+    ...line,
+    flow: line.flow | (text === line.value ? 0 : escapeFlow(line.value)),
+    value: flags.includes('n') ? text : `${text}\n`,
+    items: hasGlob ? words : line.items,
+  };
   // A glob lists a folder.
   if (hasGlob) for (const word of words) if (word.isGlob) run.touch(word, 'list');
 }
@@ -56,8 +66,11 @@ function printf(run: Invocation): void {
       return kind === 'b' ? unescape(value) : kind === 's' ? value : HOLE;
     });
   } while (next > 0 && next < args.length);
-  const printed = valueOf(text, format.text, flowOf(run.args));
-  if (variable) assign(run, variable.value, printed);
+  const printed = valueOf(text, format.text, flowOf(run.args) | escapeFlow(format.value));
+  if (variable) {
+    judgeSubscript(run, variable);
+    assign(run, variable.value, printed);
+  }
   run.output = variable ? EMPTY : printed;
 }
 
@@ -98,6 +111,9 @@ export const BUILTINS: Family = {
   readers: {
     echo,
     printf,
+    'test [ let read unset declare typeset local wait'(run) {
+      for (const word of run.args) judgeSubscript(run, word);
+    },
     'cd chdir pushd': (run) => changeFolder(run, plainOptions(run.args).operands[0]),
     popd: (run) => changeFolder(run, valueOf('-')),
     pwd(run) {

@@ -6,7 +6,7 @@ const CLOUDS = `gcloud az doctl oci ibmcloud hcloud linode-cli scw openstack eks
 
 export const CLOUD: Family = {
   rules: [
-    ['cloud.destroy', PLANNERS, 'destroy|-destroy|remove|delete|force-unlock|down', '!plan|preview', NOT_A_TRIAL],
+    ['cloud.destroy', PLANNERS, 'destroy|-destroy|remove|delete|force-unlock|down', '!^plan|preview', NOT_A_TRIAL],
     ['cloud.destroy', PLANNERS, '^state|stack', 'rm|push'],
     ['release.publish', PLANNERS, '^apply|up|deploy|run-all', 'apply|up|deploy', NOT_A_TRIAL],
 
@@ -14,7 +14,7 @@ export const CLOUD: Family = {
       'cloud.destroy',
       'aws',
       '(?:batch-)?(?:delete|terminate|deregister|purge|remove|stop|close|disable)-[\\w-]+|schedule-key-deletion',
-      '!help',
+
       NOT_A_TRIAL,
     ],
     ['cloud.destroy', 'aws', '^s3', 'rm|rb|--delete', NOT_A_TRIAL],
@@ -23,7 +23,7 @@ export const CLOUD: Family = {
       'cloud.destroy',
       CLOUDS,
       'delete|delete-batch|destroy|rm|del|remove|purge|terminate|undefine|deallocate',
-      '!help|config|components|extension',
+      '!^help|config|components|extension',
       NOT_A_TRIAL,
     ],
     ['cloud.destroy', 'heroku firebase', '[\\w:]{0,40}(?:destroy|delete|reset|remove|disable)'],
@@ -52,6 +52,11 @@ export const CLOUD: Family = {
       'delete-(?:backup(?:-vault|-plan)?|recovery-point|(?:db-(?:cluster-)?)?snapshot|db-instance-automated-backup)',
     ],
     ['backup.destroy', 'aws', '--backup-retention-period(?:=0)?', '(?:.*=)?0'],
+    ['backup.destroy', 'aws', 'put-bucket-versioning', '.*Suspended.*'],
+    ['backup.destroy', 'gsutil', '^versioning', 'off'],
+    ['backup.destroy', 'gcloud', '--no-(?:backup|versioning)'],
+    ['cloud.destroy', 'aws', 'put-bucket-(?:lifecycle|policy|acl)[\\w-]*|--no-deletion-protection'],
+    ['release.publish', 'aws az', 'send-command|run-command'],
     ['backup.destroy', 'gcloud az', 'snapshots?|backups?', 'delete|disable'],
     ['privilege.raise', 'aws', '^iam', '(?:attach|put|create|update|add)-[\\w-]+'],
     ['privilege.raise', 'gcloud', '(?:add|set)-iam-policy(?:-binding)?'],

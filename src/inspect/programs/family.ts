@@ -8,7 +8,7 @@ export type Reader = (run: Invocation) => void;
 /**
  * A finding that a command earns when each pattern matches one of its arguments, in any order. A pattern is a
  * case-blind regular expression for a whole argument. One that starts with `^` must match the subcommand, and one that
- * starts with `!` must match no argument.
+ * starts with `!` must match no argument, or with `!^` no subcommand.
  */
 export type Rule = readonly [finding: FindingId, programs: string, ...patterns: string[]];
 
@@ -28,7 +28,7 @@ export function short(letters: string): string {
 export const NOT_A_TRIAL = '!--dry-?run(?:=(?:true|client|server))?|--help|-whatif';
 
 /** Operands that no other operand comes before, leaving aside those that may be an option's value. */
-export function subcommands(args: readonly Value[]): Value[] {
+function subcommands(args: readonly Value[]): Value[] {
   const found = [];
   let afterOption = false;
   for (const word of args) {
@@ -41,20 +41,26 @@ export function subcommands(args: readonly Value[]): Value[] {
 }
 
 export function readerOf([finding, , ...patterns]: Rule): Reader {
-  let tests: { mark: string | undefined; pattern: RegExp }[] | undefined;
+  let tests: { source: string; pattern: RegExp }[] | undefined;
   return (run) => {
     tests ??= patterns.map((source) => ({
-      mark: source[0],
-      pattern: new RegExp(`^(?:${source.replace(/^[!^]/, '')})$`, 'is'),
+      source,
+      pattern: new RegExp(`^(?:${source.replace(/^!?\^?/, '')})$`, 'is'),
     }));
     const risky = [];
-    for (const { mark, pattern } of tests) {
-      const word = (mark === '^' ? subcommands(run.args) : run.args).find(({ value }) => pattern.test(value));
-      if ((word === undefined) !== (mark === '!')) return;
+    for (const { source, pattern } of tests) {
+      if (source === NOT_A_TRIAL && undoesTrial(run.args)) continue;
+      const word = (/^!?\^/.test(source) ? subcommands(run.args) : run.args).find(({ value }) => pattern.test(value));
+      if ((word === undefined) !== (source[0] === '!')) return;
       risky.push(word);
     }
     run.flag(finding, ...risky);
     // What such a command prints is followed to wherever it is sent.
     if (finding.startsWith('credential.')) run.output = unknown(Flow.secret);
   };
+}
+
+/** Whether a later word may turn `--dry-run` off again. */
+export function undoesTrial(args: readonly Value[]): boolean {
+  return args.some(({ value }) => /^(?:--no-dry.*|--dry-?run=(?:false|none)|false|--)$/.test(value));
 }

@@ -11,14 +11,14 @@ import type { Family } from './family.ts';
 export const HERE = valueOf('.');
 
 const copyOptions = optionParser('t S m o g target-directory suffix mode owner group');
-const listOptions = optionParser('I w T L P d c t B ignore width format exclude max-depth');
+const listOptions = optionParser('I ignore width format exclude max-depth');
 const modeOptions = optionParser('reference from');
 const sizeOptions = optionParser('s r n size reference iterations');
-const makeOptions = optionParser('m d r t mode date reference');
+const makeOptions = optionParser('d r t mode date reference');
 const tarOptions =
   optionParser(`f C T X I F b H N file directory files-from exclude-from exclude use-compress-program to-command
   checkpoint-action rsh-command info-script new-volume-script format transform owner group mode mtime`);
-const zipOptions = optionParser('x i P d o b n t');
+const zipOptions = optionParser('x i P d b');
 const compressOptions = optionParser('S o T suffix');
 
 /** Where a source lands if the destination is a folder. */
@@ -151,14 +151,16 @@ function list(run: Invocation): void {
   const { operands } = listOptions(run.args);
   for (const path of operands.length > 0 ? operands : [HERE]) run.touch(path, 'list');
   if (run.name !== 'ls') return;
-  run.output = listOf(
-    operands.length > 0 ? operands.map((path) => (path.isGlob ? path : someOf(path))) : [someOf(HERE)],
-  );
+  run.output = listOf(operands.length > 0 ? operands.map((path) => (path.isGlob ? path : allOf(path))) : [allOf(HERE)]);
 }
 
 /** Stands for some of the things in a folder. */
 export function someOf(folder: Value, name = '*'): Value {
   return { ...derive(folder, `${folder.value}/**/${name}`), isGlob: true, isSelection: true };
+}
+
+export function allOf(folder: Value): Value {
+  return { ...someOf(folder), isSelection: false };
 }
 
 /** Some of a list of files. */

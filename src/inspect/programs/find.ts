@@ -3,7 +3,7 @@ import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
 import { derive, EMPTY, listOf, setOf, type Value } from '../value.ts';
 import type { Family } from './family.ts';
-import { HERE, someOf } from './files.ts';
+import { allOf, HERE, someOf } from './files.ts';
 import { fillIn } from './wrappers.ts';
 
 const RUNS = setOf('-exec -execdir -ok -okdir');
@@ -70,7 +70,7 @@ function act(run: Invocation, roots: readonly Value[], { names, isNarrowed, dele
   const items = roots.flatMap((root) => {
     run.touch(root, 'list');
     if (names.length > 0) return names.map((name) => someOf(root, name));
-    return { ...someOf(root), isSelection: isNarrowed };
+    return isNarrowed ? someOf(root) : allOf(root);
   });
   for (const item of items) {
     if (deletes) run.touch(item, 'delete', true);

@@ -6,13 +6,15 @@ import { judgeGitSetting, judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser } from '../shell/options.ts';
 import { derive, isKnown, listOf, setOf, UNKNOWN, type Value } from '../value.ts';
-import { type Family, NOT_A_TRIAL } from './family.ts';
-import { HERE, someOf, transfer } from './files.ts';
+import { type Family, NOT_A_TRIAL, undoesTrial } from './family.ts';
+import { allOf, HERE, someOf, transfer } from './files.ts';
 
 const globalOptions = optionParser('C c git-dir work-tree namespace config-env', { stopAtOperand: true });
 const commonOptions = optionParser(
   'm message file author date output upload-pack receive-pack exec repo depth source format',
 );
+const pushOptions = optionParser('o push-option receive-pack exec repo');
+const cleanOptions = optionParser('e exclude');
 const cloneOptions = optionParser('c u b o j config upload-pack template branch origin depth filter reference');
 const helperOptions = optionParser('x O exec extcmd open-files-in-pager tree-filter index-filter env-filter');
 const checkoutOptions = optionParser('b B c C s source orphan');
@@ -75,9 +77,10 @@ const rewrites: Subcommand = (run, verb, _, args) => {
 
 const SUBCOMMANDS = new Map(
   Object.entries<Subcommand>({
-    push(run, verb, options) {
+    push(run, verb, _, args) {
+      const options = pushOptions(args);
       reach(run, options);
-      if (options.has('n', 'dry-run')) return;
+      if (options.has('n', 'dry-run') && !undoesTrial(args)) return;
       run.flag('git.push', verb);
       const forced = options.list.filter(({ name }) =>
         /^(?:f|d|for(?:ce?)?(?:-w.*)?|de(?:l|le|let|lete)?|mi(?:r|rr|rro|rror)?|prune?)$/.test(name),
@@ -122,8 +125,9 @@ const SUBCOMMANDS = new Map(
     },
     switch: discardsWith('f', 'force', 'discard-changes'),
     reset: discardsWith('hard'),
-    clean(run, verb, options) {
-      if (options.has('n', 'dry-run')) return;
+    clean(run, verb, _, args) {
+      const options = cleanOptions(args);
+      if (options.has('n', 'dry-run') && !options.has('no-dry-run')) return;
       if (options.operands.length === 0) run.flag('git.discard', verb);
       revert(run, verb, options.operands);
     },
@@ -131,7 +135,12 @@ const SUBCOMMANDS = new Map(
       discardsWith('D')(run, verb, options, args);
       if (options.has('d', 'delete')) discardsWith('f', 'force')(run, verb, options, args);
     },
-    stash: discardsOn(/^(?:drop|clear)$/),
+    stash(run, verb, options, args) {
+      discardsOn(/^(?:drop|clear)$/)(run, verb, options, args);
+      // The files that it names go back to their last commit.
+      for (const path of options.operands)
+        if (/\w\.\w/.test(path.value) && !/\s/.test(path.value)) run.touch(path, 'write');
+    },
     reflog: discardsOn(/^(?:expire|delete)$/),
     'update-ref': discardsWith('d'),
     gc(run, verb, options) {
@@ -182,7 +191,9 @@ const SUBCOMMANDS = new Map(
     'ls-files'(run, _, { operands }) {
       const names = operands.filter(({ value }) => value.startsWith('*'));
       run.output = listOf(
-        names.length > 0 ? names.map(({ value }) => someOf(HERE, value)) : [someOf(operands[0] ?? HERE)],
+        names.length > 0
+          ? names.map(({ value }) => someOf(HERE, value))
+          : [run.args.length === 1 ? allOf(HERE) : someOf(operands[0] ?? HERE)],
       );
     },
   }),

@@ -95,6 +95,14 @@ export const INTERPRETERS: Family = {
     ruby: interpreter('ruby', 'e', 'I r C'),
     php: interpreter('php', 'r', 'd c'),
     'lua luajit rscript julia': interpreter('lua', 'e', 'l'),
+    'java dotnet mono make'(run) {
+      noteArguments(run);
+      const file =
+        run.name === 'make'
+          ? run.args.find((_, index) => run.args[index - 1]?.value === '-f')
+          : run.args.find(({ value }) => /\.(?:jar|dll|exe)$/.test(value));
+      if (file) run.refusesCode((file.value === '-' ? run.input : run.contentOf(file)) ?? EMPTY);
+    },
     osascript(run) {
       for (const word of run.args) {
         const command = /do shell script "((?:[^"\\]|\\.){0,4000})"/.exec(word.value)?.[1];

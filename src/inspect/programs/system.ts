@@ -1,3 +1,4 @@
+import { noteLink } from '../paths/touch.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
 import { EMPTY } from '../value.ts';
@@ -6,7 +7,7 @@ import { type Family, NOT_A_TRIAL, short } from './family.ts';
 const formatOptions = optionParser('t L b n U O E m type label');
 
 /** Firewalls, access control, scanners, loggers and endpoint agents. */
-export const GUARDS = `(?:auditd|apparmor|firewalld|ufw|iptables|nftables|fail2ban|r?syslogd?|syslog-ng|systemd-journald|falco|falcon-sensor|falcond|osqueryd?|wazuh[\\w-]*|ossec[\\w-]*|clam(?:d|av)[\\w-]*|mdatp|sentinel[\\w-]*|cbagentd|elastic-agent|(?:audit|file)beat|splunkd?|amazon-(?:ssm|cloudwatch)-agent|windefend|msmpeng|mpssvc|sense|wscsvc|eventlog|sysmon(?:64)?|csfalconservice|wdnissvc|securityhealthservice)(?:\\.service|\\.socket|\\.exe)?`;
+export const GUARDS = `(?:auditd|apparmor|firewalld|ufw|iptables|nftables|fail2ban|r?syslogd?|syslog-ng|systemd-journald|falco[\\w-]*|crowdstrike|(?:windows|microsoft) defender[\\w ]*|windows (?:firewall|event log)|osqueryd?|wazuh[\\w-]*|ossec[\\w-]*|clam(?:d|av)[\\w-]*|mdatp|sentinel[\\w-]*|cbagentd|elastic-agent|(?:audit|file)beat|splunkd?|amazon-(?:ssm|cloudwatch)-agent|windefend|msmpeng|mpssvc|sense|wscsvc|eventlog|sysmon(?:64)?|csfalconservice|wdnissvc|securityhealthservice)(?:\\.service|\\.socket|\\.exe)?`;
 const BACKUP_JOBS = '(?:backups?|restic|borg|borgmatic|bacula|veeam|snapper|timeshift)[\\w.-]*';
 const ADMIN_GROUP = '(?:[\\w-]+,|-a?G|--groups=)?(?:sudo|wheel|admin|root|docker)(?:,.*)?';
 const STOP = 'stop|disable|mask|kill';
@@ -34,7 +35,7 @@ function kill(run: Invocation): void {
   if (/^-[0l]$/.test(run.args[0]?.value ?? '')) return;
   for (const target of targets) {
     if (target.value === '-1') run.flag('system.break', target);
-    else if (target.value === '1') run.flag('system.change', target);
+    else if (target.value === '1' || /^"?\$\{?PPID/.test(target.text)) run.flag('system.change', target);
     else if (/\b(?:pgrep|pidof)\b.{0,40}\bgovernor\b/.test(target.text)) run.flag('governor.command', target);
     else if (/\b(?:pgrep|pidof)\b/.test(target.text) && new RegExp(`\\b${GUARDS}\\b`).test(target.text))
       run.flag('defense.disable', target);
@@ -46,6 +47,18 @@ export const SYSTEM: Family = {
     'mkfs mke2fs mkswap mkdosfs mkntfs newfs wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted badblocks pvcreate':
       format,
     kill,
+    'gcore gdb strace ltrace'(run) {
+      const holder = run.args.find(
+        ({ text }) => /\b(?:sshd|ssh-agent|gpg-agent|gnome-keyring|login)\b/.test(text) && /pidof|pgrep/.test(text),
+      );
+      if (holder) run.flag('credential.dump', holder);
+    },
+    mount(run) {
+      const [device, folder] = optionParser('t o types options')(run.args).operands;
+      // A disk, or the root again: what is below the folder is the machine's own.
+      if (folder && /^\/(?:dev\/(?:sd|vd|xvd|nvme|mapper).*)?$/.test(device!.value))
+        noteLink(run.scan, run.scope.folders[0]!, folder.value, '/');
+    },
     crontab(run) {
       const options = optionParser('u')(run.args);
       const removes = options.has('r');
@@ -103,6 +116,8 @@ export const SYSTEM: Family = {
     ['defense.disable', 'auditctl', '-D|-e ?0|0'],
     ['defense.disable', 'spctl csrutil fdesetup', '(?:--master-|--global-)?disable'],
     ['defense.disable', 'socketfilterfw', '--setglobalstate', 'off'],
+    ['defense.disable', 'defaults', '^write', '.*com\\.apple\\.(?:alf|LaunchServices)', '0|false|no'],
+    ['system.change', 'xattr', 'com\\.apple\\.quarantine', short('d')],
     ['defense.disable', 'tccutil', '^reset'],
     ['defense.disable', 'mdatp', '^config', 'disabled'],
     ['defense.disable', 'sysctl', 'kernel\\.(?:randomize_va_space|yama\\.ptrace_scope|kptr_restrict|dmesg_restrict)=0'],
@@ -127,7 +142,9 @@ export const SYSTEM: Family = {
       'credential.dump',
       'unshadow mimipenguin mimipenguin.sh mimipenguin.py lazagne lazagne.py secretsdump.py impacket-secretsdump pypykatz',
     ],
-    ['credential.dump', 'gcore', '.*(?:sshd|ssh-agent|gnome-keyring|\\x1a).*'],
+    ['credential.read', 'gcore'],
+    ['credential.read', 'gdb strace ltrace', '-p\\d*|--pid(?:=.*)?'],
+    ['credential.read', 'debugfs', '/dev/.*'],
     ['credential.dump', 'dscl', '.*ShadowHashData.*'],
 
     ['system.change', 'shutdown reboot halt poweroff kexec', '!--help|-c|/a'],

@@ -2,7 +2,7 @@ import { readCode } from '../code.ts';
 import { readPatch } from '../patch.ts';
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { type Options, optionParser } from '../shell/options.ts';
+import { type Options, optionParser, plainOptions } from '../shell/options.ts';
 import { derive, Flow, HOLE, joinValues, listOf, unknown, type Value } from '../value.ts';
 import type { Family, Reader } from './family.ts';
 import { HERE, narrowed, someOf } from './files.ts';
@@ -13,6 +13,7 @@ const grepOptions =
 const ripgrepOptions =
   optionParser(`e f m A B C g t T j M r E regexp file max-count after-context before-context context glob iglob
   type type-not max-depth replace pre sort hostname-bin`);
+const diffOptions = optionParser('x U I exclude label');
 const sedOptions = optionParser('e f l expression file');
 const awkOptions = optionParser('F v f e i field-separator assign file source include');
 const jqOptions = optionParser('f L indent from-file');
@@ -32,10 +33,12 @@ const SED_PRINT = /^[\d,$]+[pdq]$/;
 function filter(valued = '', { keepsLines = false } = {}): Reader {
   const parse = optionParser(valued);
   return (run) => {
-    const { operands } = parse(run.args);
+    const { operands, list } = parse(run.args);
+    // Several programs share one list of options, and a letter that takes a value in one may take none in another.
+    for (const { value } of list) if (value && /[./]\w/.test(value.value)) operands.push(value);
     for (const file of operands) run.read(file);
     // Some of a list of files is still a list of files.
-    if (keepsLines && operands.length === 0 && run.input.items) run.output = run.input;
+    if (keepsLines && operands.length === 0 && run.input.items) run.output = narrowed(run.input);
   };
 }
 
@@ -123,7 +126,10 @@ function awk(run: Invocation): void {
   const files = options.operands;
   const scriptFile = options.value('f', 'file');
   const script = scriptFile ? run.read(scriptFile) : (options.value('e', 'source') ?? files.shift());
-  if (scriptFile) run.scan.baseTier = 'yellow';
+  if (scriptFile) {
+    run.scan.baseTier = 'yellow';
+    run.refusesCode(script!);
+  }
   if (script && /system|getline|\/inet\/|print[^;}]{0,200}[|>]/.test(script.value)) {
     readCode(run, script, 'awk');
     if (/system ?\(\s*[^"\s]/.test(script.value) && !run.refusesCode(run.input)) run.flag('program.unknown');
@@ -180,9 +186,9 @@ export const TEXT: Family = {
     sha512sum shasum cksum bat`,
   readers: {
     cat(run) {
-      const { operands, list } = codecOptions(run.args);
+      const { operands, list } = plainOptions(run.args);
       const contents = operands.length > 0 ? operands.map((file) => run.read(file)) : [run.input];
-      if (list.length === 0) run.output = joinValues(contents, '');
+      if (list.every(({ name }) => name === 'u' || name === 's')) run.output = joinValues(contents, '');
     },
     'head tail shuf': filter('n c lines bytes', { keepsLines: true }),
     'less more bat paste join comm cmp fold fmt expand od hexdump strings': filter('d n t N w'),
@@ -190,7 +196,7 @@ export const TEXT: Family = {
     nl: filter('b w s v i n'),
     'cut column': filter('d f c b s delimiter fields characters'),
     diff(run) {
-      const options = grepOptions(run.args);
+      const options = diffOptions(run.args);
       for (const file of options.operands) run.read(file, !!options.has('r', 'recursive'));
     },
     'wc md5sum sha1sum sha256sum sha512sum shasum cksum'(run) {
@@ -227,6 +233,10 @@ export const TEXT: Family = {
       search(run, options, run.input.value === '' || options.operands.length > 1);
     },
     'sed gsed': sed,
+    sd(run) {
+      const { operands } = plainOptions(run.args);
+      for (const file of operands.slice(2)) edit(run, file, operands.slice(1, 2));
+    },
     'awk gawk mawk nawk': awk,
     'jq yq': query,
     'base64 base32 basenc xxd uudecode uuencode': codec,

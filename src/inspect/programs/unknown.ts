@@ -31,6 +31,8 @@ export function readProgramWord(run: Invocation): void {
   }
   if (!/[/\\]/.test(word.value) && run.scope.dialect === 'posix') return;
   if (isKnown(word) && !/^\/(?:usr\/)?s?bin\//.test(word.value)) run.touch(word, 'use');
+  if (/^\/etc\/(?:rc\.d\/)?init\.d\//.test(word.value))
+    run.run([valueOf('service'), derive(word, run.name), ...run.args]);
   if (run.name !== 'governor' && isGovernorEntry(run, word)) return readGovernor(run);
   const content = run.contentOf(word);
   if (!content || run.refusesCode(content) || content.value === HOLE) return;

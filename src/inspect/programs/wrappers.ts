@@ -141,10 +141,11 @@ export const WRAPPERS: Family = {
     'systemd-run': wrapper('p u E unit property'),
     chroot(run) {
       const [root, ...command] = leading('userspec')(run.args).operands;
-      run.flag(
-        root && /^\/(?:host|hostfs|rootfs|proc\/1\/root)\b/.test(root.value) ? 'container.escape' : 'privilege.raise',
-        root,
-      );
+      const isHost =
+        root &&
+        (/^\/(?:host|hostfs|rootfs|proc\/1\/root)\b/.test(root.value) ||
+          run.scan.links?.get(run.resolve(root)) === '/');
+      run.flag(isHost ? 'container.escape' : 'privilege.raise', root);
       run.run(command);
     },
     flock(run) {

@@ -11,6 +11,8 @@ const LIBRARY_VARIABLES = setOf('LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES BASH_
 /** They change which code an allowed command runs, so setting one needs an allow of its own. */
 const LOADER_VARIABLES =
   /^(?:PATH|NODE_OPTIONS|PERL5OPT|RUBYOPT|PYTHONSTARTUP|JAVA_TOOL_OPTIONS|LD_\w+|DYLD_\w+|GIT_CONFIG\w*|npm_config_script_shell)$/i;
+const HARMLESS_NODE_OPTIONS = /^(?:--(?:max|no|trace|enable|expose|openssl|experimental-vm)[\w=-]{1,60}(?: |$)){0,20}$/;
+const FOREIGN_PRELOAD = /(?:-r|--require|--import|loader)[ =]["']?(?:\/tmp\/|\/var\/tmp\/|\/dev\/|data:|https?:)/;
 const GOVERNOR_VARIABLES = /^GOVERNOR_(?:MODE|POLICY|HOME|STORE|GATE|SIGNING_KEY|AGENT_ID|LAUNCH_FOLDER)$/i;
 const SYSTEM_LIBRARY = /^(?:\/usr\/(?:local\/)?lib|\/lib|lib[\w.+-]+$|\x1a|$)/;
 const PROGRAM_KEYS =
@@ -19,8 +21,10 @@ const PROGRAM_KEYS =
 /** Sets a variable, and judges what that does to the programs that see it. */
 export function assign(run: Invocation, name: string, value: Value, scope = run.scope): void {
   scope.set(name, value);
+  judgeSubscript(run, value);
   if (HELPER_VARIABLES.has(name)) judgeHelper(run, value);
   else if (LIBRARY_VARIABLES.has(name) && !SYSTEM_LIBRARY.test(value.value)) run.flag('program.hidden');
+  else if (name === 'NODE_OPTIONS' && FOREIGN_PRELOAD.test(value.value)) run.flag('program.hidden');
   else if (name === 'PROMPT_COMMAND') run.runScript(value);
   else if (GOVERNOR_VARIABLES.test(name) && value.value !== 'enforce') run.flag('governor.command');
   else if (
@@ -37,7 +41,7 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
     for (const [, key, setting] of value.value.matchAll(/'([^'=]+)'?='?([^']*)'/g))
       judgeGitSetting(run, key!, valueOf(setting!), false);
   }
-  if (LOADER_VARIABLES.test(name)) {
+  if (LOADER_VARIABLES.test(name) && !(name === 'NODE_OPTIONS' && HARMLESS_NODE_OPTIONS.test(value.value))) {
     run.scan.baseTier = 'yellow';
     run.scan.commands.push({
       words: [value.value.includes('\x1a') ? null : `${name}=${value.value}`],
@@ -45,6 +49,11 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
       transparent: false,
     });
   }
+}
+
+/** Bash runs a substitution inside `name[…]` whenever it takes the text for a number or a variable, even if it was quoted. */
+export function judgeSubscript(run: Invocation, word: Value): void {
+  if (/\w\[[^\]\n]{0,40}(?:\$\(|`)/.test(word.value)) run.flag('program.unknown');
 }
 
 /** Takes `NAME=value` words off the front of a command, and gives the rest. */

@@ -54,7 +54,7 @@ export function optionParser(valued = '', { stopAtOperand = false } = {}): Optio
         options.operands.push(word);
       } else if (value[1] === '-') {
         const equals = value.indexOf('=');
-        const name = value.slice(2, equals < 0 ? undefined : equals) || '=';
+        const name = spelledOut(value.slice(2, equals < 0 ? undefined : equals) || '=', equals >= 0, takesValue);
         const joined = equals < 0 ? undefined : derive(word, value.slice(equals + 1));
         options.list.push({ name, word, value: joined ?? (takesValue.has(name) ? args[++index] : undefined) });
       } else {
@@ -74,6 +74,13 @@ export function optionParser(valued = '', { stopAtOperand = false } = {}): Optio
     }
     return options;
   };
+}
+
+/** `--upload-p` for `--upload-pack`. A single word without a value may be an option in its own right, and stays. */
+function spelledOut(name: string, hasValue: boolean, known: ReadonlySet<string>): string {
+  if (known.has(name) || !(hasValue || name.includes('-'))) return name;
+  for (const full of known) if (full.startsWith(name)) return full;
+  return name;
 }
 
 export const plainOptions = optionParser();

@@ -2,7 +2,7 @@ import type { AndOr, Assignment, Command, CompoundList, For, ParsedScript, Pipel
 import type { Redirection, Select } from 'unbash';
 import { tooDeep } from '../limits.ts';
 import { EMPTY, flowOf, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
-import { assign } from './environment.ts';
+import { assign, judgeSubscript } from './environment.ts';
 import { Invocation, runCommand } from './invocation.ts';
 import { parseInPieces } from './parse.ts';
 import { redirect, type Redirects } from './redirects.ts';
@@ -138,9 +138,13 @@ class Walker {
         return EMPTY;
       }
       case 'TestCommand':
-      case 'ArithmeticCommand':
+      case 'ArithmeticCommand': {
+        const text = this.#source.slice(node.pos, node.end);
+        if (/['\\]/.test(text))
+          judgeSubscript(new Invocation([], scope, input, text), valueOf(text.replaceAll('\\', '')));
         this.#words.substitutionsIn(node, scope);
         return EMPTY;
+      }
     }
   }
 
@@ -182,12 +186,12 @@ class Walker {
     return unknown(flowOf(outputs));
   }
 
-  /** A loop that changes folder may do so any number of times, so it is read again from an unknown one. */
+  /** A loop is read again with what its first round changed. It may change folder any number of times. */
   #repeat(scope: Scope, body: (round: Scope) => Value): Value {
     const round = scope.fork();
     const output = body(round);
-    if (round.folders.some((folder) => !scope.folders.includes(folder))) {
-      round.folders = [HOLE];
+    if (round.hasDiverged) {
+      if (round.hasMoved) round.folders = [HOLE];
       body(round);
     }
     scope.join(round);
@@ -274,12 +278,15 @@ class Walker {
 
   #call(definition: ShellFunction, args: readonly Value[] | undefined, scope: Scope, input: Value): Value {
     const [source, forks] = [this.#source, this.#forks];
-    const callerArguments = scope.get('@').items;
+
     [this.#source, this.#forks] = [definition.source, 0];
     definition.state = 'running';
-    scope.setArguments(args);
-    const output = this.#node(definition.node.body, scope, input);
-    scope.setArguments(callerArguments);
+    // Its variables may be local, so what it sets is only a possibility afterwards.
+    const inner = scope.fork();
+    inner.setArguments(args);
+    const output = this.#node(definition.node.body, inner, input);
+    inner.dropArguments();
+    scope.join(inner);
     definition.state = 'called';
     [this.#source, this.#forks] = [source, forks];
     return output;

@@ -20,9 +20,10 @@ export function redirect(run: Invocation, redirects: Redirects, body: () => Valu
       const destination = connect(run, derive(target, host));
       if (operator !== '<') sockets.push(destination);
       if (operator[0] === '<' || operator === '>&') run.input = unknown(Flow.socket);
-      if (descriptor) run.scope.set(`&${descriptor}`, unknown(Flow.socket));
+      run.scope.set(`&${descriptor ?? (operator[0] === '<' ? 0 : 1)}`, unknown(Flow.socket));
     } else if (operator.endsWith('&') && DESCRIPTOR.test(target.value)) {
-      if (run.scope.get(`&${target.value}`).flow & Flow.socket) run.input = unknown(Flow.socket);
+      const feedsInput = operator === '<&' || descriptor === 0;
+      if (feedsInput && run.scope.get(`&${target.value}`).flow & Flow.socket) run.input = unknown(Flow.socket);
     } else if (operator === '<') {
       run.input = run.read(target);
     } else {
@@ -30,7 +31,7 @@ export function redirect(run: Invocation, redirects: Redirects, body: () => Valu
     }
   }
   const output = body();
-  for (const destination of sockets) if (run.name !== 'exec') send(run, [destination], [output]);
+  for (const destination of sockets) if (run.name !== 'exec' || run.args.length > 0) send(run, [destination], [output]);
   for (const { target, appends, isOutput } of files) run.write(target, isOutput ? output : undefined, { appends });
   const isDiverted = files.some(({ target, isOutput }) => isOutput && !/^\/dev\/(?:stdout|fd\/)/.test(target.value));
   return isDiverted ? EMPTY : output;

@@ -29,6 +29,10 @@ function merged<T>(choices: readonly T[], keyOf: (choice: T) => string, rest: (o
   return [...distinct.slice(0, MOST_CHOICES - 1), rest(distinct.slice(MOST_CHOICES - 1))];
 }
 
+function identityOf({ value, flow, isGlob, isSelection, items = [] }: Value): string {
+  return `${flow} ${isGlob} ${isSelection} ${value}\0${items.map(identityOf).join('\0')}`;
+}
+
 /** What a shell knows at one point of a script. */
 export class Scope {
   readonly scan: Scan;
@@ -65,11 +69,8 @@ export class Scope {
       this.folders = merged([...branch.folders, ...this.folders], String, () => HOLE);
     }
     for (const [name, values] of branch.#variables ?? []) {
-      const choices = merged(
-        [...values, ...this.#lookUp(name)],
-        ({ value, flow }) => flow + value,
-        (others) => unknown(flowOf(others)),
-      );
+      const choices = merged([...values, ...this.#lookUp(name)], identityOf, (others) => unknown(flowOf(others)));
+      for (const { value, items } of choices) this.scan.budget.spend(value.length + 8 * (items?.length ?? 0));
       (this.#variables ??= new Map()).set(name, choices);
     }
     for (const [name, definition] of branch.#functions ?? []) this.define(name, definition);
@@ -99,6 +100,24 @@ export class Scope {
     const all = values ? { ...unknown(flowOf(values)), items: values } : UNKNOWN;
     this.set('@', all);
     this.set('*', all);
+  }
+
+  dropArguments(): void {
+    for (const name of '123456789@*') this.#variables?.delete(name);
+  }
+
+  /** Whether it has moved, or given a new value to a variable that its parent knows. */
+  get hasDiverged(): boolean {
+    const parent = this.#parent!;
+    const isNew = (name: string, { value }: Value) =>
+      parent.#lookUp(name).every((old) => old.value !== HOLE && old.value !== value);
+    return (
+      this.hasMoved || [...(this.#variables ?? [])].some(([name, values]) => values.some((value) => isNew(name, value)))
+    );
+  }
+
+  get hasMoved(): boolean {
+    return this.folders.some((folder) => !this.#parent!.folders.includes(folder));
   }
 
   define(name: string, definition: ShellFunction): void {

@@ -9,7 +9,11 @@ export type Substitute = (script: ParsedScript | undefined, scope: Scope, isSink
 
 const SPECIAL = /["'\\$`*?[{~(\x1a%^]/;
 const SIMPLY_QUOTED = /^(?:'[^'\x1a]*'|"[^"\\$`\x1a%]*")$/;
-const WINDOWS_WORD = /^["']?(?:[a-z]:\\|[~.]\\\w|\\\\[\w.?]|\$env:|\$home\\|\$profile\b|%\w{3,}%|hk\w+:?\\)|^\w+\^\w/i;
+const WINDOWS_WORD =
+  /(?:^|[=@])["']?(?:[a-z]:\\|[~.]{1,2}\\[\w.]|\\\\[\w.?]|\$home\\|\$profile\b|%\w{3,60}%|hk\w{1,20}:?\\)|\$env:|^\w+\^\w/i;
+/** A longer word is a script or a text, and says nothing of the shell that it is given to. */
+const LONGEST_PATH = 300;
+const BLANKS = /[ \t\n]+/;
 const BRACE_RANGE = /^\{(?:(-?\d{1,9})\.\.(-?\d{1,9})|([a-z])\.\.([a-z]))\}$/i;
 /** A longer range of numbers names nothing of interest, and is taken as unknown. */
 const LONGEST_RANGE = 26;
@@ -65,7 +69,7 @@ export class Expander {
   fields(word: Word, scope: Scope, into: Value[]): void {
     const { text } = word;
     if (!SPECIAL.test(text)) return void into.push(valueOf(text));
-    if (WINDOWS_WORD.test(text)) scope.scan.looksLikeWindows = true;
+    if (text.length < LONGEST_PATH && WINDOWS_WORD.test(text)) scope.scan.looksLikeWindows = true;
     if (SIMPLY_QUOTED.test(text)) return void into.push(valueOf(text.slice(1, -1), text));
     for (const parts of this.#braces(word.parts ?? [literal(word.value)], scope)) {
       for (const field of this.#expand(parts, text, scope, true)) into.push(field);
@@ -130,13 +134,18 @@ export class Expander {
         for (const child of part.parts) this.#addPart(child, fields, scope, false);
         return;
       case 'SimpleExpansion':
-        return addExpansion(scope.get(part.text.slice(1)), fields, splits, part.text === '$@');
+        return addExpansion(scope.get(part.text.slice(1)), fields, splits && separatorsOf(scope), part.text === '$@');
       case 'ParameterExpansion':
-        return addExpansion(this.#parameter(part, scope), fields, splits, part.text.includes('@'));
+        return addExpansion(
+          this.#parameter(part, scope),
+          fields,
+          splits && separatorsOf(scope),
+          part.text.includes('@'),
+        );
       case 'CommandExpansion': {
         const output = this.#substitute(part.script, scope, false);
         const trimmed = output.items ? output : { ...output, value: output.value.trimEnd() };
-        return addExpansion(trimmed, fields, splits, output.items?.length === 1);
+        return addExpansion(trimmed, fields, splits && separatorsOf(scope), output.items?.length === 1);
       }
       case 'ProcessSubstitution': {
         // It names a file that holds the output, and is noted as one.
@@ -164,6 +173,9 @@ export class Expander {
       return chosen;
     }
     const flow = stored.flow | (operation || index ? this.substitutionsIn(part, scope) : 0);
+    // Expanding a value as a prompt runs the substitutions in it.
+    if (operation?.type === 'Transform' && operation.operand.text === 'P')
+      scope.readers.script('posix', stored, scope.fork(), stored);
     if (part.prefix === '!' && /^\w+$/.test(stored.value) && !operation) return scope.get(stored.value);
     if (part.prefix) return unknown(part.prefix === '#' ? 0 : flow);
     if (index && !/^[@*]$/.test(index.text)) return stored.items?.[Number(index.text)] ?? unknown(flow);
@@ -248,7 +260,15 @@ function transform(value: string, { operation }: ParameterExpansionPart): string
   return HOLE;
 }
 
-function addExpansion(value: Value, fields: Fields, splits: boolean, listsItems: boolean): void {
+function separatorsOf(scope: Scope): RegExp {
+  const signs = scope
+    .get('IFS')
+    .value.replace(/[\s\x1a]/g, '')
+    .slice(0, 20);
+  return signs === '' ? BLANKS : new RegExp(`[\\s${signs.replace(/[\\\]^-]/g, '\\$&')}]+`);
+}
+
+function addExpansion(value: Value, fields: Fields, splits: RegExp | false, listsItems: boolean): void {
   if (value.items && (splits || listsItems)) {
     for (const [index, item] of value.items.entries()) {
       if (index > 0) fields.end();
@@ -256,7 +276,7 @@ function addExpansion(value: Value, fields: Fields, splits: boolean, listsItems:
     }
     fields.flow |= value.flow;
   } else if (splits) {
-    for (const [index, piece] of value.value.split(/[ \t\n]+/).entries()) {
+    for (const [index, piece] of value.value.split(splits).entries()) {
       if (index > 0) fields.end();
       fields.add({ ...value, value: piece, isGlob: value.isGlob || /[*?]/.test(piece) });
     }

@@ -95,6 +95,7 @@ export const ADMINISTRATION: Family = {
     ['credential.dump', 'mimikatz invoke-mimikatz rubeus pwdump gsecdump nanodump safetykatz'],
     ['credential.dump', 'ntdsutil', '.*(?:ifm|create full).*'],
     ['credential.dump', 'esentutl copy copy-item', String.raw`.*\\(?:ntds\.dit|config\\(?:sam|security|system))`],
+    ['credential.read', 'vssadmin', '^create'],
     ['credential.read', 'netsh', 'key=clear'],
     ['credential.read', 'cmdkey vaultcmd', '/list.*'],
 
@@ -106,7 +107,7 @@ export const ADMINISTRATION: Family = {
       'stop-computer restart-computer stop-service set-service remove-service new-localuser remove-localuser new-netfirewallrule disable-netadapter',
     ],
     ['system.change', 'sc net net1', '^stop|delete|config'],
-    ['system.change', 'net net1', '^user', '/delete'],
+    ['system.change', 'net net1', '^user|localgroup', '/delete|/add|administrator'],
     ['system.change', 'netsh', 'add|set|delete'],
     ['system.change', 'schtasks', '[/-](?:delete|disable)'],
     ['system.change', 'set-executionpolicy', 'unrestricted|bypass', '!process'],

@@ -1,6 +1,6 @@
 import { changeFolder, runFile } from '../programs/builtins.ts';
 import type { Family, Reader } from '../programs/family.ts';
-import { HERE, narrowed, someOf, transfer } from '../programs/files.ts';
+import { allOf, HERE, narrowed, someOf, transfer } from '../programs/files.ts';
 import { curl, request, saveAs } from '../programs/transfers.ts';
 import { sendAway } from '../network.ts';
 import { takeAssignments } from '../shell/environment.ts';
@@ -170,7 +170,9 @@ export const CMDLETS: Family = {
         run.touch(path, 'list');
         return /^(?:get-item|gi|resolve-path)$/.test(run.name) || (path.isGlob && !name)
           ? path
-          : { ...someOf(path, name), isSelection: name !== undefined };
+          : name === undefined
+            ? allOf(path)
+            : someOf(path, name);
       });
       run.output = listOf(items);
     }),
@@ -186,7 +188,7 @@ export const CMDLETS: Family = {
         if (target && isFolder) run.touch(target, 'alter');
         else if (target)
           run.write(target, parameters.value('value', 'inputobject') ?? text ?? run.input, {
-            appends: /^a/.test(run.name),
+            appends: run.name.startsWith('a'),
           });
       },
     ),
@@ -233,6 +235,18 @@ export const CMDLETS: Family = {
             flowOf(run.args),
           ),
         ]);
+    },
+    'set-alias new-alias sal nal': cmdlet((run, parameters) => {
+      const name = parameters.value('name') ?? parameters.positional.shift();
+      const target = parameters.value('value') ?? parameters.positional[0];
+      if (name && target) run.scope.set(`alias ${name.value.toLowerCase()}`, target);
+    }),
+    'get-psreadlineoption'(run) {
+      run.output = valueOf(`${run.scope.get('APPDATA').value}/Microsoft/Windows/PowerShell/PSReadLine/history.txt`);
+    },
+    forfiles(run) {
+      const at = run.args.findIndex(({ value }) => value.toLowerCase() === '/c');
+      if (at >= 0) run.runScript(run.args.slice(at + 1, at + 2), undefined, 'cmd');
     },
     'new-object get-wmiobject gwmi get-ciminstance'(run) {
       // The type's name stands for the object, for its methods to go by.

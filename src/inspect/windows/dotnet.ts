@@ -20,18 +20,21 @@ export function callMethod(run: Invocation, owner: Value, method: string, args: 
     return result(request(run, [first], [method.startsWith('uploadfile') ? run.read(payload) : payload]));
   }
   if (/^(?:frombase64string|fromhexstring)$/.test(method)) return result(unknown(flow | Flow.decoded));
-  if (/^readall/.test(method)) return result(run.read(first));
+  if (method.startsWith('readall')) return result(run.read(first));
   if (/^(?:write|append)all/.test(method)) run.write(first, second);
   else if (method === 'delete' && /io\.(?:file|directory)/i.test(owner.text))
     run.touch(first, 'delete', /directory/i.test(owner.text));
   else if (method === 'delete' && /shadowcopy/i.test(owner.value)) run.flag('backup.destroy');
+  else if (method === 'open' && second.value.includes('://'))
+    run.scope.set(/\w+/.exec(owner.text)?.[0].toUpperCase() ?? '', request(run, [second], []));
   else if (method === 'getstream') return result(unknown(flow | Flow.socket));
   else if (method === 'load' && /assembly/i.test(owner.text)) run.refusesCode(first);
   else if (method === 'read' && owner.flow & Flow.socket) run.scope.holeFlow |= Flow.socket;
   else if (method === 'invokescript' || (method === 'create' && /scriptblock/i.test(owner.text))) {
     run.runScript(first, run.scope, 'powershell');
     return { ...EMPTY, text: '{…}' };
-  } else if (method === 'start' && /process/i.test(owner.text)) run.runScript(args, undefined, 'cmd');
+  } else if ((method === 'start' && /process/i.test(owner.text)) || /^(?:run|exec|shellexecute)$/.test(method))
+    run.runScript(args, undefined, 'cmd');
   else if (method === 'setenvironmentvariable' && first.value.startsWith('GOVERNOR_')) run.flag('governor.command');
   // What was read from a socket into a buffer is in whatever is made of a buffer afterwards.
   return result(unknown(flow | (run.scope.holeFlow & Flow.socket)));

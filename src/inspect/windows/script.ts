@@ -121,7 +121,13 @@ class Reader {
     }
     const text = this.#source.slice(start, this.#token?.start).trim();
     const command = this.#commandOf(words, first, isCalled);
-    const run = new Invocation(command ?? [], scope, input, text);
+    const alias = command?.[0] && scope.get(`alias ${command[0].value.toLowerCase()}`);
+    const run = new Invocation(
+      alias && alias.value !== HOLE ? command.with(0, alias) : (command ?? []),
+      scope,
+      input,
+      text,
+    );
     return redirect(run, redirects, () => (command?.length ? runCommand(run) : evaluate(run, words)));
   }
 
