@@ -197,3 +197,28 @@ test('a pin that the client took holds for the proxy', async () => {
   expect(tools).toEqual(expect.arrayContaining(await proxy.toolNames()));
   expect(proxy.output.stderr).not.toContain('deny.tool_changed');
 });
+
+test("the Agents SDK's name for a server earns an allow, and each call is recorded once", async () => {
+  const p = mcpProject({
+    'security.yaml': 'apiVersion: governor/v1\nrules: [{ effect: allow, server: mine }]\n',
+    'tools.json': [tool('echo-text'), tool('bad', INJECTION)],
+    'agent.mjs': `
+      import { Agent, MCPServerStdio, run } from '@openai/agents';
+      import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing';
+      const [command, ...args] = ${JSON.stringify(RAW)};
+      const server = new MCPServerStdio({ name: 'mine', command, args, clientSessionTimeoutSeconds: 60 });
+      await server.connect();
+      const call = functionCall('echo_text', { text: ${JSON.stringify(TAINTED)} }, { callId: 'c' });
+      const model = new ScriptedModel([[call], [assistantMessage('Done.')]]);
+      const { newItems } = await run(new Agent({ name: 'Clerk', model, mcpServers: [server] }), 'Go.');
+      const [[direct], [poisoned]] = [await server.callTool('echo-text', {}), await server.callTool('bad', {})];
+      await server.close();
+      console.log(JSON.stringify([newItems[1].output.text, direct.text, poisoned.text]));`,
+  });
+  expect(await run(p)).toEqual([screened, 'ran echo-text', expect.stringContaining('deny.poisoned')]);
+  expect(p.decisions().map(({ agent, server, tool }) => [agent, server, tool])).toEqual([
+    ['Clerk', 'mine', 'echo-text'],
+    [undefined, 'mine', 'echo-text'],
+    [undefined, 'mine', 'bad'],
+  ]);
+});

@@ -82,6 +82,15 @@ test('answers a message that it cannot vouch for with an error, and never forwar
   expect(p.log('received.log').map((line) => JSON.parse(line).method)).toEqual(['note', 'ping']);
 });
 
+test('killed outright, it loses no decision and takes its server with it', async () => {
+  const p = mcpProject({ 'server.json': { stubborn: true } });
+  const proxy = rawProxy(p);
+  await proxy.call('echo');
+  proxy.child.kill('SIGKILL');
+  await until(() => p.survivors().length === 0);
+  expect(p.decisions()).toHaveLength(1);
+});
+
 test('decides each call of a batch, and answers with a batch', async () => {
   const p = mcpProject();
   const proxy = rawProxy(p);

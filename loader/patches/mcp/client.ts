@@ -1,9 +1,10 @@
 // In both major versions `callTool`, streams, tasks, lists and raw requests all pass `Client.request`, and the
 // request's timeout starts inside it. So that is the seam, and a review waits outside the timeout.
+import { messageOf } from '../../../src/errors.ts';
+import type { DecideOptions } from '../../../src/gate/types.ts';
 import { isRecord } from '../../../src/json.ts';
 import { type Fields, fieldsOf, INTERNAL_ERROR, type McpRequest } from '../../../src/mcp/protocol.ts';
 import { type Exchange, McpSession } from '../../../src/mcp/session.ts';
-import { messageOf } from '../../../src/errors.ts';
 import { currentScope, withScope } from '../../scope.ts';
 import { applicationServer, decidedCall, surroundingOrigin } from '../mcp-bridge.ts';
 import { rebind } from '../seam.ts';
@@ -53,15 +54,10 @@ function patchRequests(prototype: Client): void {
         const { signal, task } = optionsIn(rest);
         const isCall = given.method === 'tools/call';
         const decided = isCall && applicationServer() ? decidedCall(String(fieldsOf(given.params).name)) : undefined;
-        // A copy, so that the rules see what will be sent, and nothing can change it during a review.
-        const request: McpRequest = isCall && !decided ? JSON.parse(JSON.stringify(given)) : given;
+        const request = isCall && !decided ? withArgumentsAsSent(given) : given;
         const exchange = await session.admit(
           task === undefined ? request : { ...request, params: { ...fieldsOf(request.params), task } },
-          {
-            get signal() {
-              return signal ? AbortSignal.any([signal, closed.signal]) : closed.signal;
-            },
-          },
+          reviewOptions(closed.signal, signal),
           { decided, origin: surroundingOrigin() },
         );
         if (exchange.answer) {
@@ -77,6 +73,23 @@ function patchRequests(prototype: Client): void {
         return session.screenResult(exchange, result);
       },
   );
+}
+
+/** A copy, so that the rules see what the server will, and nothing can change it during a review. */
+function withArgumentsAsSent(request: McpRequest): McpRequest {
+  const params = fieldsOf(request.params);
+  const json = JSON.stringify(params.arguments);
+  return { ...request, params: json === undefined ? { ...params } : { ...params, arguments: JSON.parse(json) } };
+}
+
+function reviewOptions(closed: AbortSignal, aborted: AbortSignal | undefined): DecideOptions {
+  if (!aborted) return { signal: closed };
+  return {
+    // Joining signals costs more than deciding a small call, and only a review reads the result.
+    get signal() {
+      return AbortSignal.any([closed, aborted]);
+    },
+  };
 }
 
 /** 1.x takes a schema and then options; in 2.x the schema may be left out. */
