@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { BIN, median, report, scratch, yardstick } from '../measure.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 11;
 const folder = scratch();
 
 const FILES = {
@@ -73,7 +73,8 @@ const clients = [
 /** In F, what each way adds to the direct round trip. They take turns, so that a busy machine slows all alike. */
 async function added(count: number, lines: number): Promise<number[]> {
   const rounds: number[][] = [];
-  for (const client of clients) await client.microsPerCall(count * 6, lines);
+  // The client and the gate take some 10,000 small calls to reach a steady speed.
+  for (const client of clients) await client.microsPerCall(lines === 1 ? 10_000 : count * 3, lines);
   for (let round = 0; round < ROUNDS; round++) {
     const unit = yardstick(3000);
     const times: number[] = [];
@@ -84,7 +85,7 @@ async function added(count: number, lines: number): Promise<number[]> {
   return clients.slice(1).map((_, way) => median(rounds.map((round) => round[way] ?? 0)));
 }
 
-const [loader = 0, proxy = 0, pipe = 0] = await added(500, 1);
+const [loader = 0, proxy = 0, pipe = 0] = await added(2000, 1);
 report('small call: the loader adds', loader, 'F', { atMost: 7 });
 report('small call: the proxy adds', proxy, 'F', { atMost: 25 });
 report('small call: a bare pipe adds', pipe, 'F');

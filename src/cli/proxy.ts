@@ -60,7 +60,7 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   const server = await serverFrom(command, flags);
   const address = flags.listen === undefined ? undefined : loopbackAddress(flags.listen);
   const config = readConfig(flags, withSecrets(process.env));
-  const gate = gateFor(config, flags.name ?? server.address);
+  const gate = await gateFor(config, flags.name ?? server.address);
   const newSession = () => new McpSession(gate, { server: flags.name, serverAddress: server.address });
 
   const signalled = new Promise<Ending>((resolve) => {
@@ -81,17 +81,20 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
 }
 
 /** Opens the gate, and says what it will do. */
-function gateFor(config: Config, subject: string): Gate {
+async function gateFor(config: Config, subject: string): Promise<Gate> {
   if (config.mode === 'off') {
     notice(`OFF: calls to ${subject} are neither checked nor recorded.`);
     return SWITCHED_OFF;
   }
-  const policy = policyFor(config);
+  const policy = config.gateUrl ? undefined : policyFor(config);
   // A home that cannot be written, or a bad key, stops the launch and not the first call.
-  loadSigningKey(config.home, config.signingKey);
+  if (policy) loadSigningKey(config.home, config.signingKey);
+  // Any terminal belongs to the client, so the gate does not prompt.
+  const gate = policy
+    ? openGate(config, policy, { prompt: false })
+    : (await import('../gate/remote/index.ts')).remoteGate(config);
   if (!config.quiet || config.mode === 'observe') notice(`${bannerOf(config, policy)}, for ${subject}`);
-  // Any terminal belongs to the client.
-  return openGate(config, policy, { prompt: false });
+  return gate;
 }
 
 function loopbackAddress(text: string): ListenAddress {

@@ -138,3 +138,22 @@ test('--listen refuses web pages and malformed requests before any server starts
   const taken = await p.governor(['proxy', '--listen', new URL(url).port, '--', ...RAW]);
   expect(taken).toMatchObject({ status: 125, stderr: expect.stringContaining('Choose another port') });
 });
+
+test('--listen in front of --url, with a review whose client hangs up', async () => {
+  const p = mcpProject({
+    'security.yaml': 'apiVersion: governor/v1\ndefault: allow\nrules: [{ effect: review, resource: meet }]\n',
+  });
+  const server = await serving(p, [...MODERN, 'http']);
+  const { url } = await serving(
+    p,
+    proxied('--name', 'far', '--listen', '0', '--url', server.url, '--header', 'Authorization: Bearer sesame'),
+  );
+  for (const [earlier, modern] of [true, false].entries()) {
+    const client = await connect(p, url, { modern });
+    expect(await call(client, 'echo', { text: 'hi' })).toBe('hi');
+    await new Promise((onprogress) => void call(client, 'meet', {}, { onprogress }).catch(() => {}));
+    await client.close();
+    await until(() => p.decisions().filter(({ reasonCode }) => reasonCode === 'deny.cancelled').length > earlier);
+  }
+  expect(p.log('ran.log')).toEqual(['echo', 'echo']);
+});

@@ -40,16 +40,22 @@ test.each([
   expect(ended).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
 });
 
-test("scans a server's instructions and every page, and calls nothing", async () => {
-  const p = mcpProject({ 'tools.json': [[tool('good')], [nested]], 'server.json': { instructions: INJECTION } });
-  const ended = await p.governor(['scan', '--json', '--', ...RAW]);
-  expect(verdicts(ended)).toEqual([
-    ['(server instructions)', false],
-    ['good', true],
-    [nested.name, false],
-  ]);
-  expect(p.arrived()).toEqual([]);
-});
+test.each([false, true])(
+  "scans a server's instructions and every page, and calls nothing (stateless: %s)",
+  async (stateless) => {
+    const p = mcpProject({
+      'tools.json': [[tool('good')], [nested]],
+      'server.json': { instructions: INJECTION, stateless },
+    });
+    const ended = await p.governor(['scan', '--json', '--', ...RAW]);
+    expect(verdicts(ended)).toEqual([
+      ['(server instructions)', false],
+      ['good', true],
+      [nested.name, false],
+    ]);
+    expect(p.arrived()).toEqual([]);
+  },
+);
 
 test('scans a server over HTTP', async () => {
   const p = mcpProject();
