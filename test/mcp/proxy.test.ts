@@ -83,7 +83,7 @@ test('answers a message that it cannot vouch for with an error, and never forwar
 });
 
 test('killed outright, it loses no decision and takes its server with it', async () => {
-  const p = mcpProject({ 'server.json': { stubborn: true } });
+  const p = mcpProject({ 'server.json': { stubborn: true, childless: true } });
   const proxy = rawProxy(p);
   await proxy.call('echo');
   proxy.child.kill('SIGKILL');
