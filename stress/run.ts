@@ -3,6 +3,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { CLOCK } from './faults/clock.ts';
+import { CONTROLS } from './faults/controls.ts';
 import { DISK } from './faults/disk.ts';
 import { KILLS } from './faults/kills.ts';
 import { POLICY_EDITS } from './faults/policy.ts';
@@ -14,8 +15,8 @@ import { checkInvariant } from './invariant.ts';
 import { type Scenario, Unavailable } from './scenario.ts';
 import { Site } from './site.ts';
 
-const SCENARIOS = [...KILLS, ...DISK, ...STORE, ...POLICY_EDITS, ...CLOCK, ...SERVERS, ...SIZES, ...PROXY_LIMITS];
-const CAP_SECONDS = 180;
+const SCENARIOS = [CONTROLS, KILLS, DISK, STORE, POLICY_EDITS, CLOCK, SERVERS, SIZES, PROXY_LIMITS].flat();
+const CAP_SECONDS = 120;
 
 const { values, positionals } = parseArgs({
   options: { short: { type: 'boolean', default: false }, seed: { type: 'string' } },

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { Agent, type AgentOptions, type Call, SERVER } from '../agent.ts';
 import type { Scenario } from '../scenario.ts';
 import { POLICY, type Site } from '../site.ts';
@@ -103,6 +104,31 @@ export const SIZES: Scenario[] = [
         ['ran', 'deny.too_large'],
       );
       await agent.finish();
+    },
+  },
+  {
+    name: 'size: a folder too large to search',
+    isLong: true,
+    async run(site) {
+      writeFileSync(site.policy, `${POLICY}  - { effect: block, paths: ["**/*.pem"] }\n`);
+      const agent = cappedAgent(site);
+      const move: Call = ['run_command', { command: 'mv data archive' }];
+      mkdirSync(join(site.project, 'data'));
+      await agent.expect('ran', move);
+      for (let n = 0; n < 200_100; n++) writeFileSync(join(site.project, 'data', String(n)), '');
+      await agent.expect('defer.policy', move);
+      await agent.finish();
+    },
+  },
+  {
+    name: 'size: more records than a chain holds',
+    isLong: true,
+    async run(site) {
+      const agent = cappedAgent(site);
+      const calls = times(100, (): Call => ['work', { pages: times(4, () => source(16_000)) }]);
+      for (let run = 0; run < 11; run++) await expectAllRan(agent, [calls]);
+      await agent.finish();
+      assert.equal(readdirSync(join(site.home, 'audit')).length, 2, 'The writer should start a second chain.');
     },
   },
   {
