@@ -27,7 +27,7 @@ export function install(flags: Flags = {}): void {
     const launch = (requireDist('launch') as typeof Launch).beginLaunch(config);
     if (!launch) return;
     Object.assign(process.env, launch.variables);
-    process.on('exit', () => launch.finish());
+    process.on('exit', (status) => launch.finish({ status }));
   }
   Object.defineProperty(globalThis, INSTALLED, { value: true });
   installHooks(config.home);

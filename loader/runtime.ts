@@ -2,6 +2,7 @@ import type { Call } from '../src/call.ts';
 import { type Config, readConfig } from '../src/config.ts';
 import { messageOf } from '../src/errors.ts';
 import { openGate, policyFor } from '../src/gate/open.ts';
+import { remoteGate } from '../src/gate/remote/index.ts';
 import type { Gate } from '../src/gate/types.ts';
 import { withSecrets } from '../src/launch/environment.ts';
 import { Tally } from '../src/launch/tally.ts';
@@ -11,6 +12,8 @@ export interface Runtime {
   config: Config;
   gate: Gate;
   tally: Tally;
+  /** Awaited before `gate.traits()` is relied on, which a remote gate must first fetch. */
+  ready(): Promise<void> | undefined;
 }
 
 let opened: Runtime | undefined;
@@ -27,7 +30,9 @@ export function runtime(): Runtime {
 function open(): Runtime {
   const config = readConfig({}, withSecrets(process.env));
   const tally = new Tally(config);
-  return { config, tally, gate: tallied(openGate(config, policyFor(config)), tally) };
+  const remote = config.gateUrl ? remoteGate(config) : undefined;
+  const gate = tallied(remote ?? openGate(config, policyFor(config)), tally);
+  return { config, tally, gate, ready: () => remote?.ready() };
 }
 
 function tallied(gate: Gate, tally: Tally): Gate {

@@ -1,5 +1,8 @@
 import { isRecord } from './json.ts';
 
+/** The exit status of `run` and `proxy` for governor's own failures, as opposed to the child's. */
+export const STOPPED = 125;
+
 /** A fault that the user can mend. Its message names the cause and the fix, and is shown without a stack. */
 export class UserError extends Error {
   override readonly name: string = 'UserError';

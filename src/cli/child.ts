@@ -50,11 +50,11 @@ export function exitLike({ status, signal }: Ending): never {
 /**
  * Ctrl-C and `kill -- -PGID` reach the child without our help, `kill PID` does not, and Node cannot tell them apart.
  * So an idle shell waits in our process group: if it still answers, the signal came to us alone. If its input ends
- * we were killed outright, and it does the same to the child.
+ * we were killed outright, and it does the same to the child, and to the group that the child may lead.
  */
 function startWitness(child: ChildProcess) {
   const traps = FORWARDED.map((signal) => signal.slice('SIG'.length)).join(' ');
-  const script = `trap 'exit 0' ${traps}; while read _; do echo; done; kill -9 "$0"`;
+  const script = `trap 'exit 0' ${traps}; while read _; do echo; done; kill -9 "$0" "-$0"`;
   const shell =
     child.pid === undefined
       ? undefined

@@ -1,11 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { codeOf, UserError } from '../errors.ts';
+import { codeOf, STOPPED, UserError } from '../errors.ts';
 import { notice } from '../terminal/text.ts';
 import { COMMANDS } from './commands.ts';
 
 const MISUSE = 2;
-const WRAPPER_FAILURE = 125;
 
 async function main(argv: string[]): Promise<void> {
   const chosen = argv[0] === 'help' ? argv[1] : argv[0];
@@ -21,7 +20,7 @@ async function main(argv: string[]): Promise<void> {
     for (const entry of COMMANDS) {
       const command = program.command(entry.name).description(entry.summary);
       if (entry.name !== chosen) continue;
-      if (entry.wrapsChild) failureStatus = WRAPPER_FAILURE;
+      if (entry.wrapsChild) failureStatus = STOPPED;
       if (!entry.wrapsChild) endQuietlyOnClosedPipe();
       // Only the chosen command's code is loaded, which keeps every launch quick.
       (await entry.load()).define(command);

@@ -5,9 +5,11 @@ import { dirname, join } from 'node:path';
 import { loadSigningKey } from '../audit/keys.ts';
 import { shipHomeSync } from '../audit/shipper.ts';
 import type { Config } from '../config.ts';
-import { codeOf } from '../errors.ts';
+import { codeOf, messageOf, STOPPED } from '../errors.ts';
 import { policyFor } from '../gate/open.ts';
+import { remoteSettings } from '../gate/remote/settings.ts';
 import { homeFolder } from '../home.ts';
+import type { Policy } from '../policy/index.ts';
 import { notice } from '../terminal/text.ts';
 import { launchVariables } from './environment.ts';
 import { bannerOf, summaryOf } from './messages.ts';
@@ -16,8 +18,8 @@ import { readTotals } from './tally.ts';
 export interface Launch {
   /** For the environment of the agent's first process. */
   variables: Record<string, string>;
-  /** Prints the closing summary, unless the agent never started, and removes the run's folder. */
-  finish(ending?: { neverStarted?: true; signal?: string }): void;
+  /** Prints the closing summary, unless governor has just said why there is none, and removes the run's folder. */
+  finish(ending?: { neverStarted?: true; signal?: string; status?: number }): void;
 }
 
 /** Checks all that could stop a launch, and announces it. Undefined if governor is switched off. */
@@ -27,24 +29,44 @@ export function beginLaunch(given: Config): Launch | undefined {
     return undefined;
   }
   homeFolder(given.home, 'cache');
-  const policy = given.gateUrl ? undefined : policyFor(given);
-  if (policy) loadSigningKey(given.home, given.signingKey);
+  const policy = checkedPolicy(given);
   const banner = bannerOf(given, policy);
   const runId = `${randomBytes(6).toString('hex')}-${process.pid}-${hostname()}`;
   const config = { ...given, runId };
   const runFolder = homeFolder(config.home, 'runs', runId);
   const variables = launchVariables(config, runFolder);
   if (!config.quiet || config.mode === 'observe') notice(banner);
+  if (policy?.capabilityKeys && !config.capabilityToken) {
+    notice('the policy wants a capability token and GOVERNOR_CAPABILITY_TOKEN is not set, so no call is covered');
+  }
 
   return {
     variables,
-    finish({ neverStarted, signal } = {}) {
+    finish(ending = {}) {
       shipHomeSync(config);
-      if (!neverStarted) for (const line of summaryOf(config, policy, readTotals(runFolder), !!signal)) notice(line);
-      rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 });
-      removeAbandonedRuns(dirname(runFolder));
+      // Whatever has become of the home, the agent's own exit status must get through.
+      try {
+        const hasExplained = ending.neverStarted || ending.status === STOPPED;
+        if (!hasExplained)
+          for (const line of summaryOf(config, policy, readTotals(runFolder), !!ending.signal)) notice(line);
+        rmSync(runFolder, { recursive: true, force: true, maxRetries: 3 });
+        removeAbandonedRuns(dirname(runFolder));
+      } catch (error) {
+        notice(`could not tidy up after the run: ${messageOf(error)}`);
+      }
     },
   };
+}
+
+/** Throws now what would otherwise fail the first call. Undefined where a remote gate holds the policy. */
+export function checkedPolicy(config: Config): Policy | undefined {
+  if (config.gateUrl) {
+    remoteSettings(config);
+    return undefined;
+  }
+  const policy = policyFor(config);
+  loadSigningKey(config.home, config.signingKey);
+  return policy;
 }
 
 /** A launcher that was killed leaves its folder behind, and it may hold secrets. */

@@ -30,7 +30,8 @@ export function summaryOf(config: Config, policy: Policy | undefined, totals: To
   if (config.quiet) return [];
 
   const observed = totals.observed > 0 ? ` (${totals.observed} would have been stopped)` : '';
-  const counts = `${totals.permit} permitted${observed}, ${totals.defer} deferred, ${totals.deny} denied`;
+  const approved = totals.approved > 0 ? ` (${totals.approved} by approval)` : '';
+  const counts = `${totals.permit} permitted${observed}${approved}, ${totals.defer} deferred, ${totals.deny} denied`;
   // A process that a signal ends cannot save its last few counts.
   const bound = wasKilled ? 'at least ' : '';
   const attached = totals.attached.length > 0 ? `; attached to ${totals.attached.join(', ')}` : '';

@@ -5,7 +5,9 @@ import type { Call } from '../call.ts';
 import type { Config } from '../config.ts';
 import type { Decision, Verdict } from '../verdict.ts';
 
-export interface Totals extends Record<Decision | 'observed', number> {
+type Count = Decision | 'observed' | 'approved';
+
+export interface Totals extends Record<Count, number> {
   attached: string[];
   tools: string[];
 }
@@ -21,7 +23,7 @@ export function runFolderOf({ home, runId }: Config): string {
 /** What one process or worker has governed, kept in the run's folder for the closing summary. */
 export class Tally {
   readonly #file: string;
-  readonly #counts = { permit: 0, defer: 0, deny: 0, observed: 0 };
+  readonly #counts = { permit: 0, defer: 0, deny: 0, observed: 0, approved: 0 };
   readonly #attached = new Set<string>();
   readonly #tools = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
@@ -47,6 +49,7 @@ export class Tally {
   noteDecision(call: Call, verdict: Verdict): void {
     this.#counts[verdict.decision]++;
     if (verdict.observed && verdict.observed.decision !== 'permit') this.#counts.observed++;
+    if (verdict.reasonCode === 'permit.approved') this.#counts.approved++;
     this.noteTool(call.tool);
     this.#saveSoon();
   }
@@ -72,13 +75,14 @@ export function readTotals(runFolder: string): Totals {
   const parts: Totals[] = readdirSync(runFolder)
     .filter((name) => name.endsWith('.json'))
     .map((name) => JSON.parse(readFileSync(join(runFolder, name), 'utf8')));
-  const sum = (key: Decision | 'observed') => parts.reduce((total, part) => total + part[key], 0);
+  const sum = (key: Count) => parts.reduce((total, part) => total + part[key], 0);
   const union = (key: 'attached' | 'tools') => [...new Set(parts.flatMap((part) => part[key]))].sort();
   return {
     permit: sum('permit'),
     defer: sum('defer'),
     deny: sum('deny'),
     observed: sum('observed'),
+    approved: sum('approved'),
     attached: union('attached'),
     tools: union('tools'),
   };

@@ -22,6 +22,7 @@ export function patchRunner(exports: { Runner: { prototype: Runner } }, copy: Pa
     (original) =>
       async function (this: Runner, agent, input, options) {
         const run = await describeRun(input, options ?? {});
+        await runtime().ready();
         addTextGuardrails(copy, this, run, input, runtime().gate.traits());
         const result = await withScope({ run }, () => original.call(this, agent, input, options));
         const note = () => noteLastResponse(run, result.lastResponseId);
