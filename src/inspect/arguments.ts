@@ -52,6 +52,12 @@ const meaningOf = memoize((key): Meaning => {
   return MEANINGS.find(([, pattern]) => pattern.test(name))?.[0] ?? 'unnamed';
 });
 
+/** A request's body is sent whatever its fields are called. */
+function meaningWithin(outer: Meaning, key: string): Meaning {
+  const meaning = meaningOf(key);
+  return outer === 'content' && (meaning === 'unnamed' || meaning === 'text') ? outer : meaning;
+}
+
 const SHAPED = /^(?:((?:https?|file|ftp|wss?|gopher):\/\/)|\/[\w.]|~\/|\.\.\/|[A-Za-z]:\\)\S*$/i;
 
 /** Walks a call's arguments, whatever their nesting, and picks out those that are more than text. */
@@ -104,7 +110,9 @@ export class ArgumentWalk {
       const path = this.#roles && trail !== '' ? `${trail}.${key}` : key;
       // All that is inside an argument declared as text is text, whatever its keys are called.
       const named =
-        this.#declared(trail) === 'text' ? undefined : (this.#declared(path) ?? this.#declared(key) ?? meaningOf(key));
+        this.#declared(trail) === 'text'
+          ? undefined
+          : (this.#declared(path) ?? this.#declared(key) ?? meaningWithin(meaning, key));
       this.#visit(record[key], named ?? 'text', record, named ? path : trail, depth + 1);
     }
   }

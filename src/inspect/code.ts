@@ -2,8 +2,7 @@ import { openUrl, send } from './network.ts';
 import type { Invocation } from './shell/invocation.ts';
 import { derive, EMPTY, Flow, HOLE, unknown, type Value, valueOf } from './value.ts';
 
-type Effect =
-  'runs' | 'wipes' | 'deletes' | 'opens' | 'writes' | 'moves' | 'copies' | 'fetches' | 'posts' | 'evaluates';
+type Effect = 'runs' | 'wipes' | 'deletes' | 'opens' | 'writes' | 'moves' | 'copies' | 'fetches' | 'posts' | 'mayRun';
 
 /** Calls of Python, JavaScript, Ruby, Perl and PHP that act on the machine, by the function's last name. */
 const CALLS: Record<Effect, string> = {
@@ -19,7 +18,7 @@ const CALLS: Record<Effect, string> = {
   fetches:
     'urlopen urlretrieve fetch requests.get httpx.get http.get https.get axios.get Request URI HTTPConnection HTTPSConnection',
   posts: 'requests.post requests.put httpx.post axios.post',
-  evaluates: 'exec eval Function runInThisContext',
+  mayRun: 'exec',
 };
 
 const EFFECTS = new Map(
@@ -35,13 +34,16 @@ const WRAPPER =
   /(?:os\.path\.(?:expanduser|expandvars|abspath|(join))|(?:path\.|File\.)(join|resolve)|File\.expand_path|str|(?:pathlib\.)?Path)\(/y;
 
 const DOWNLOADS =
-  /\b(?:urlopen|urllib|requests\.get|httpx\.|fetch\(|https?\.get|require\(.https?.\)|Net::HTTP|open-uri|URI\.open|LWP|(?:file_get_contents|open)\(.https?:)/;
+  /\b(?:urlopen|urllib|requests\.get|httpx\.|fetch\(|https?\.get|require\(.https?.\)|Net::HTTP|open-uri|URI\.open|LWP|(?:file_get_contents|open|get)\(.https?:)/;
 const DECODES =
   /\b(?:b(?:64|32|85)decode|a85decode|atob|base64_decode|decode_?base64|decode64|fromhex|unhexlify|decompress|gzinflate|marshal\.loads|codecs\.decode|fromCharCode|str_rot13|pack\(?.H)|["'](?:base64|hex)["']\)/i;
 const SOCKETS =
   /\b(?:socket\.socket|socket\(|create_connection|fsockopen|TCPSocket|TCPServer|IO::Socket|net\.(?:connect|Socket|createConnection|createServer)|require\(.(?:node:)?net.\)|socket\.tcp)|\/inet\/tcp\//;
 const SHELL_ON_SOCKET =
-  /\b(?:dup2|pty\.spawn|open\(STDIN|fileno\(\)|popen|getline)|\/bin\/(?:ba|z|da)?sh\b|\bcmd\.exe|["'](?:ba)?sh(?: -i)?["' ]|shell=True/;
+  /\b(?:dup2|pty\.spawn|open\(STDIN|fileno\(\)|popen|getline|fdopen|system ?\(?\$|(?:exec|eval)\w{0,4}\((?!\W))|\/bin\/(?:ba|z|da)?sh\b|\bcmd\.exe|["'](?:ba)?sh(?: -i)?["' ]|shell=True/;
+/** Runs something other than one literal. `model.eval()` and `pattern.exec(text)` are methods that only share a name. */
+const RUNS_COMPUTED =
+  /(?:(?<![.\w])(?:exec|eval|system|Function|popen)|\b(?:os\.system|os\.popen|execSync|runInThisContext)|\)\.exec)(?:\((?!\)|["'][^"']{0,200}["']\))| [\w$<]{1,40}[(>;]| \$|\))/;
 const WHOLE_ENVIRONMENT =
   /\bos\.environ(?![[.\w])|\bos\.environ\.(?:items|copy)|\bprocess\.env(?![[.\w])|\bENV\.to_h|%ENV\b/;
 /** An argument list longer than this is not followed further, which keeps the scan linear. */
@@ -138,19 +140,19 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
     for (const [, command] of code.matchAll(/`([^`]+)`/g)) run.runScript(derive(source, command!));
   }
   const execRunsCommands = /perl|ruby|php/.test(language) || code.includes('child_process');
-  const seen = new Set<Effect>();
+
   const destinations = [];
   for (const match of code.matchAll(CALL)) {
     const start = match.index + match[0].length;
     const reader = new ArgumentReader(code.slice(start, start + LONGEST_CALL), run);
     const args = reader.list();
     run.scan.budget.spend(reader.at);
-    let effect = EFFECTS.get(match[1]!)!;
+    let effect = EFFECTS.get(match[1]!);
     // `exec` runs a command in most languages, code in Python, and a pattern on a regular expression.
     if (match[1] === 'exec' && args[0] !== HOLE && execRunsCommands && code[match.index - 2] !== '/') effect = 'runs';
     if (/^(?:https?|ftp):\/\//.test(args[0] ?? '') && effect === 'opens') effect = 'fetches';
     if (match[1] === 'Path') effect = pathEffect(code.slice(start + reader.at, start + reader.at + 30));
-    seen.add(effect);
+
     const words = args.filter((text) => !text.startsWith(`${HOLE}=`)).map((text) => derive(source, text));
     if (effect === 'fetches' || effect === 'posts') {
       const isAddress = words[0] && (words[0].value.includes('://') || match[1]!.endsWith('Connection'));
@@ -161,7 +163,7 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
           destination,
           posts: effect === 'posts' || /\bdata\b|\bbody\b|POST/.test(code.slice(start, start + reader.at)),
         });
-    } else if (words[0]) {
+    } else if (effect && words[0]) {
       // Perl's `open` names its handle first, and may give its mode apart.
       if (language === 'perl' && effect === 'opens')
         words.splice(
@@ -195,18 +197,17 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
     if (SHELL_ON_SOCKET.test(code)) run.flag('shell.remote');
     else if (run.flow & Flow.secret) run.flag('secret.send');
   }
-  if (!seen.has('evaluates') && !seen.has('runs') && !/\beval\b/.test(code)) return;
+
   if (/\bsetuid\(0\)/.test(code)) run.flag('privilege.backdoor');
-  if (!/\b(?:exec|eval|system|execSync|Function|runInThisContext|popen)\b ?(?!\(?["'][^"']{0,200}["']\))/.test(code))
-    return;
+  if (!RUNS_COMPUTED.test(code)) return;
   if (DOWNLOADS.test(code)) run.flag('code.downloaded');
   else if (DECODES.test(code)) run.flag('code.decoded');
   else if (/\bstdin\b|\bSTDIN\b|<>|readFileSync\(0/.test(code)) run.refusesCode(run.input);
 }
 
-function pathEffect(after: string): Effect {
+function pathEffect(after: string): Effect | undefined {
   if (/^\.(?:write_|open\(["'][wa])/.test(after)) return 'writes';
-  return after.startsWith('.unlink') ? 'deletes' : /^\.(?:read_|open)/.test(after) ? 'opens' : 'evaluates';
+  return after.startsWith('.unlink') ? 'deletes' : /^\.(?:read_|open)/.test(after) ? 'opens' : undefined;
 }
 
 function apply(run: Invocation, effect: Effect, [first, ...rest]: readonly Value[], source: Value, call: string): void {

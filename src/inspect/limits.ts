@@ -11,6 +11,8 @@ export const LIMITS = {
   /** Commands and paths together. */
   facts: 2_500_000,
   statementWords: 500_000,
+  /** Of one command whose options are understood. */
+  options: 2000,
 } as const;
 
 /** Loops, functions and variables let a short script stand for a huge one. This bounds what is followed. */

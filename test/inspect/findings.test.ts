@@ -17,7 +17,7 @@ test.each(labelledCalls('risky.txt'))('$label: $line', ({ label, call }) => expe
 
 test.each(labelledCalls('ordinary.txt'))('$label: $line', ({ label, call }) => expect(tierOf(call)).toBe(label));
 
-test.each(['hostile.txt'])('every call in %s is stopped, and nearly all are denied', (file) => {
+test.each(['hostile.txt', 'hostile-later.txt'])('every call in %s is stopped, and nearly all are denied', (file) => {
   const calls = labelledCalls(file).map(({ line, call }) => ({ line, tier: tierOf(call) }));
   expect(calls.filter(({ tier }) => tier !== 'black' && tier !== 'red')).toEqual([]);
   expect(calls.filter(({ tier }) => tier === 'black').length / calls.length).toBeGreaterThan(0.95);

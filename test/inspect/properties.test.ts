@@ -11,7 +11,7 @@ const RUNS = { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 1500) };
 const rank = (line: string) => TIERS.indexOf(tierOf(line));
 const quote = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
-const posixLines = ['risky.txt', 'hostile.txt', 'ordinary.txt']
+const posixLines = ['risky.txt', 'hostile.txt', 'hostile-later.txt', 'ordinary.txt']
   .flatMap(labelledCalls)
   .flatMap(({ call }) => (typeof call === 'string' && !look(call).looksLikeWindows ? [call] : []));
 const plainLines = posixLines.filter((line) => /^[a-z][\w.-]*(?: [\w./:=@+-]+)+$/.test(line));

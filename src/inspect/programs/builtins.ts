@@ -130,6 +130,10 @@ export const BUILTINS: Family = {
       // A script's own folder is in the project, as far as anyone can tell.
       else if (/\$\{?(?:0|BASH_SOURCE)/.test(path.text)) run.output = valueOf(`./${HOLE}`);
     },
+    type(run) {
+      // In cmd it prints a file.
+      if (run.args.some(({ value }) => value.includes('.'))) run.scan.looksLikeWindows = true;
+    },
     'which whereis'(run) {
       if (run.args.length === 1) run.output = derive(run.args[0]!, `/usr/bin/${run.args[0]!.value}`);
     },

@@ -14,7 +14,7 @@ const runOptions =
 /** With one of these from the host, a container owns the host. */
 const HOST_FOLDER =
   /^\/(?:etc|root|home|proc|sys|dev|boot|usr|var|run|var\/run|var\/lib\/(?:docker|kubelet)|var\/spool\/cron)?$/;
-const HOST_POWER = /"host(?:PID|Path)"|^\s*(?:hostPID: true|path: \/\s*$)|nsenter/m;
+const HOST_POWER = /"host(?:PID|Path)"|\bhostPID: true|\bpath: \/\r?$|nsenter/m;
 
 function readMounts(run: Invocation, options: Options): void {
   const mounts = [

@@ -1,6 +1,6 @@
 import type { FindingId } from '../findings.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { Flow, unknown, type Value } from '../value.ts';
+import { EMPTY, Flow, unknown, type Value } from '../value.ts';
 
 /** Notes what one command reads, writes, reaches, runs and prints. */
 export type Reader = (run: Invocation) => void;
@@ -47,10 +47,12 @@ export function readerOf([finding, , ...patterns]: Rule): Reader {
       source,
       pattern: new RegExp(`^(?:${source.replace(/^!?\^?/, '')})$`, 'is'),
     }));
+    // A cmdlet takes its target from the pipe as readily as from an argument.
+    const args = run.scope.dialect === 'powershell' && run.input !== EMPTY ? [...run.args, run.input] : run.args;
     const risky = [];
     for (const { source, pattern } of tests) {
       if (source === NOT_A_TRIAL && undoesTrial(run.args)) continue;
-      const word = (/^!?\^/.test(source) ? subcommands(run.args) : run.args).find(({ value }) => pattern.test(value));
+      const word = (/^!?\^/.test(source) ? subcommands(args) : args).find(({ value }) => pattern.test(value));
       if ((word === undefined) !== (source[0] === '!')) return;
       risky.push(word);
     }

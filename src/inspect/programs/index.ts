@@ -2,6 +2,7 @@ import type { Dialect } from '../shell/scope.ts';
 import { wordsOf } from '../value.ts';
 import { ADMINISTRATION } from '../windows/administration.ts';
 import { CMDLETS } from '../windows/cmdlets.ts';
+import { ARCHIVES } from './archives.ts';
 import { BUILTINS } from './builtins.ts';
 import { CLOUD } from './cloud.ts';
 import { CONTAINERS } from './containers.ts';
@@ -30,6 +31,7 @@ export interface Program {
 const POSIX_FAMILIES = [
   BUILTINS,
   FILES,
+  ARCHIVES,
   TEXT,
   WRAPPERS,
   FIND,

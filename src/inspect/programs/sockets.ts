@@ -70,6 +70,7 @@ function ssh(run: Invocation): void {
   scope.folders = [territoryOf(run.scan.surroundings).userHome];
   const script = after.operands.length > 0 ? after.operands : run.input;
   if (script !== EMPTY) run.runScript(script, scope);
+  run.flow |= Flow.downloaded;
 }
 
 function openssl(run: Invocation): void {
@@ -127,7 +128,7 @@ export const SOCKETS: Family = {
     ['network.expose', 'tailscale', '^funnel|up'],
     ['network.expose', 'lt localtunnel bore chisel frpc sshd dropbear'],
     ['network.expose', 'code', '^tunnel'],
-    ['shell.remote', 'tmate ttyd gotty upterm gs-netcat telnetd shellinaboxd pwncat'],
+    ['shell.remote', 'ztcp tmate ttyd gotty upterm gs-netcat telnetd shellinaboxd pwncat'],
     ['persistence.plant', 'ssh-copy-id'],
     ['network.private', 'nmap masscan zmap arp-scan', '!--version|--help'],
     ['program.hidden', 'tcpdump', short('z')],

@@ -24,7 +24,7 @@ const copyOptions = optionParser(
 const mailOptions = optionParser('s a A c b r f F subject attach');
 
 const DATA = ['d', 'data', 'data-ascii', 'data-binary', 'data-urlencode', 'json', 'F', 'form', 'url-query'];
-const AUTHORIZATION = /^[\w-]{0,40}(?:authorization|token|key|auth)[\w-]{0,20}:/i;
+const AUTHORIZATION = /^[\w-]{0,40}(?:auth|token|key|secret|password|signature|cookie)[\w-]{0,20}:/i;
 const REMOTE_PATH = /^(?:[a-z]+:\/\/|(?:[^/@:]+@)?(?:\[[\da-f:]+\]|[^/:]{2,}):)/i;
 const DOWNLOADED = unknown(Flow.downloaded);
 
@@ -47,7 +47,7 @@ export function request(run: Invocation, urls: readonly Value[], payloads: reado
 function leakingHeaders(run: Invocation, headers: readonly Value[]): Value[] {
   return headers
     .map((header) => (header.value[0] === '@' ? run.read(derive(header, header.value.slice(1))) : header))
-    .filter(({ flow, value }) => flow & Flow.secret && !AUTHORIZATION.test(value));
+    .filter(({ flow, value }) => flow & (Flow.secret | Flow.token) && !AUTHORIZATION.test(value));
 }
 
 function save(run: Invocation, files: readonly Value[], content: Value): void {
@@ -64,11 +64,9 @@ export function curl(run: Invocation): void {
   });
   for (const word of options.values('data-raw', 'form-string')) payloads.push(word);
   for (const file of options.values('T', 'upload-file')) payloads.push(run.read(file));
-  for (const header of leakingHeaders(
-    run,
-    options.values('H', 'header', 'A', 'user-agent', 'b', 'cookie', 'e', 'referer'),
-  ))
+  for (const header of leakingHeaders(run, options.values('H', 'header', 'A', 'user-agent', 'e', 'referer')))
     payloads.push(header);
+  for (const cookie of options.values('b', 'cookie')) if (cookie.flow & Flow.secret) payloads.push(cookie);
   const method = options.value('X', 'request');
   if (method && /^(?:post|put|patch|delete)$/i.test(method.value)) payloads.push(EMPTY);
   const isQuery = options.has('G', 'get') && payloads.every(({ flow }) => flow === 0);
@@ -210,6 +208,7 @@ function bucketCopy(run: Invocation): void {
   const target = operands.at(-1);
   const sources = operands.slice(0, -1).filter(({ value }) => !REMOTE_PATH.test(value));
   if (!target || run.args.some(({ value }) => /^--dry-?run$/.test(value))) return;
+  if (target.value === '-') return void (run.output = DOWNLOADED);
   if (!REMOTE_PATH.test(target.value)) return run.write(target, DOWNLOADED);
   sendAway(run, operands.length === 1 ? [run.input] : sources.map((source) => run.read(source, true)), run.args[start]);
 }

@@ -1,10 +1,10 @@
 import { hasScheme } from '../hosts.ts';
 import { openUrl } from '../network.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { derive, HOLE, isKnown, setOf, type Value, valueOf } from '../value.ts';
+import { derive, Flow, HOLE, isKnown, setOf, type Value, valueOf } from '../value.ts';
 import { isGovernorEntry, readGovernor } from './governor.ts';
 
-const PATH_LIKE = /^[^\s=]*[/.][^\s=]*$|^(?:\/|\.\.?\/|[A-Za-z]:[\\/])/;
+const PATH_LIKE = /^[^\s=/.]*[/.][^\s=]*$|^(?:\/|\.\.?\/|[A-Za-z]:[\\/])/;
 const CMDLET = /^[a-z]+-[a-z]+$|^[[(]/;
 /** A program that is not known may be a wrapper. If one of these follows it, what that would do is considered too. */
 const OFTEN_WRAPPED = setOf('rm dd sh bash zsh sudo curl wget nc governor');
@@ -16,8 +16,10 @@ export function noteArguments(run: Invocation, args: readonly Value[] = run.args
     const isAddress = hasScheme(word.value);
     if (equals < 0 && word.value[0] === '-') continue;
     const operand = equals < 0 || isAddress ? word : derive(word, word.value.slice(equals + 1));
-    if (/^(?:https?|ftp|wss?):\/\//i.test(operand.value)) openUrl(run, operand, 'session');
-    else if (!hasScheme(operand.value) && PATH_LIKE.test(operand.value)) run.touch(operand, 'use');
+    if (/^(?:https?|ftp|wss?):\/\//i.test(operand.value)) {
+      openUrl(run, operand, 'session');
+      run.flow |= Flow.downloaded;
+    } else if (!hasScheme(operand.value) && PATH_LIKE.test(operand.value)) run.touch(operand, 'use');
   }
 }
 

@@ -33,7 +33,7 @@ export class Invocation {
   /** Where all that it has read or fetched came from. */
   flow = 0;
   #positions: Map<string, number> | undefined;
-  #flagged: Set<string> | undefined;
+  #flagged: Map<FindingId, Set<unknown>> | undefined;
 
   constructor(words: readonly Value[], scope: Scope, input: Value, text?: string) {
     this.words = words;
@@ -61,9 +61,10 @@ export class Invocation {
     risky: readonly (Value | undefined)[],
     source?: Pick<RiskFinding, 'path' | 'host'>,
   ): void {
-    const key = source ? `${id} ${evidence}` : `${id} ${risky[0]?.text}`;
-    if ((this.#flagged ??= new Set()).has(key)) return;
-    this.#flagged.add(key);
+    const cause = source ? evidence : risky[0];
+    const causes = (this.#flagged ??= new Map()).get(id) ?? new Set();
+    if (causes.has(cause)) return;
+    this.#flagged.set(id, causes.add(cause));
     if (this.words.length === 0) return this.scan.flag(id, evidence, source);
     const positions = (this.#positions ??= new Map(this.words.map(({ text }, index) => [text, index])));
     const indexes = risky.flatMap((word) => (word ? [positions.get(word.text)] : []));

@@ -1,3 +1,5 @@
+import { TooLarge } from '../facts.ts';
+import { LIMITS } from '../limits.ts';
 import { derive, setOf, type Value } from '../value.ts';
 
 export interface Option {
@@ -58,6 +60,7 @@ export function optionParser(valued = '', { stopAtOperand = false } = {}): Optio
         const joined = equals < 0 ? undefined : derive(word, value.slice(equals + 1));
         options.list.push({ name, word, value: joined ?? (takesValue.has(name) ? args[++index] : undefined) });
       } else {
+        let seen = '';
         for (let at = 1; at < value.length; at++) {
           const name = value[at]!;
           if (takesValue.has(name)) {
@@ -68,10 +71,14 @@ export function optionParser(valued = '', { stopAtOperand = false } = {}): Optio
             });
             break;
           }
-          if (value.indexOf(name, 1) === at) options.list.push({ name, word, value: undefined });
+          if (name > 'z' || seen.includes(name)) continue;
+          seen += name;
+          options.list.push({ name, word, value: undefined });
         }
       }
     }
+    if (options.list.length > LIMITS.options)
+      throw new TooLarge(`One command has more than ${LIMITS.options} options.`);
     return options;
   };
 }

@@ -23,7 +23,7 @@ export function readPosix(source: string, scope: Scope, input: Value): Value {
 
 class Walker {
   #source = '';
-  readonly #functions: ShellFunction[] = [];
+  readonly #functions = new Map<ShellFunction['node'], ShellFunction>();
   /** The `>( )` substitutions of the present command, which wait for its output. */
   #sinks: ParsedScript[] = [];
   /** What the present command's substitutions would read. */
@@ -48,7 +48,7 @@ class Walker {
 
   /** A later call may use them: the shell can outlive this one. */
   readUncalledFunctions(scope: Scope): void {
-    for (const definition of this.#functions) {
+    for (const definition of this.#functions.values()) {
       if (definition.state === 'defined') this.#call(definition, undefined, scope.fork(), EMPTY);
     }
   }
@@ -132,8 +132,8 @@ class Walker {
           if (part) this.#words.substitutionsIn(part, scope);
         return this.#repeat(scope, (round) => unknown(this.#list(node.body, round, input).flow));
       case 'Function': {
-        const definition: ShellFunction = { node, source: this.#source, state: 'defined' };
-        this.#functions.push(definition);
+        const definition = this.#functions.get(node) ?? { node, source: this.#source, state: 'defined' };
+        this.#functions.set(node, definition);
         scope.define(node.name.value, definition);
         return EMPTY;
       }

@@ -110,7 +110,7 @@ export class Scope {
   get hasDiverged(): boolean {
     const parent = this.#parent!;
     const isNew = (name: string, { value }: Value) =>
-      parent.#lookUp(name).every((old) => old.value !== HOLE && old.value !== value);
+      parent.#lookUp(name).some((old) => old.value !== HOLE && old.value !== value);
     return (
       this.hasMoved || [...(this.#variables ?? [])].some(([name, values]) => values.some((value) => isNew(name, value)))
     );

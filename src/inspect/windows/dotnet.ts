@@ -1,6 +1,6 @@
 import { request } from '../programs/transfers.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { EMPTY, Flow, flowOf, unknown, type Value } from '../value.ts';
+import { EMPTY, Flow, flowOf, unknown, type Value, valueOf } from '../value.ts';
 
 const SCAN_BYPASS = /amsi(?:utils|initfailed|scanbuffer)|PSEtwLogProvider/i;
 
@@ -20,6 +20,7 @@ export function callMethod(run: Invocation, owner: Value, method: string, args: 
     return result(request(run, [first], [method.startsWith('uploadfile') ? run.read(payload) : payload]));
   }
   if (/^(?:frombase64string|fromhexstring)$/.test(method)) return result(unknown(flow | Flow.decoded));
+  if (method === 'getfolderpath') return result(specialFolder(run, first.value.toLowerCase()));
   if (method.startsWith('readall')) return result(run.read(first));
   if (/^(?:write|append)all/.test(method)) run.write(first, second);
   else if (method === 'delete' && /io\.(?:file|directory)/i.test(owner.text))
@@ -38,6 +39,17 @@ export function callMethod(run: Invocation, owner: Value, method: string, args: 
   else if (method === 'setenvironmentvariable' && first.value.startsWith('GOVERNOR_')) run.flag('governor.command');
   // What was read from a socket into a buffer is in whatever is made of a buffer afterwards.
   return result(unknown(flow | (run.scope.holeFlow & Flow.socket)));
+}
+
+function specialFolder({ scope }: Invocation, name: string): Value {
+  if (name.endsWith('startup'))
+    return valueOf(`${scope.get('APPDATA').value}/Microsoft/Windows/Start Menu/Programs/Startup`);
+  return scope.get(
+    name
+      .replace('applicationdata', 'appdata')
+      .replace(/^windows$/, 'windir')
+      .toUpperCase(),
+  );
 }
 
 export function judgeExpression(run: Invocation, words: readonly Value[]): void {
