@@ -2,7 +2,7 @@ import type { HostFact } from './facts.ts';
 import { addressesOf } from './hosts.ts';
 import { findSecrets } from './secrets.ts';
 import type { Invocation } from './shell/invocation.ts';
-import { derive, Flow, setOf, type Value } from './value.ts';
+import { derive, Flow, HOLE, setOf, type Value } from './value.ts';
 
 export interface Destination {
   fact: HostFact;
@@ -94,7 +94,7 @@ function leaksSecret(payload: Value, { fact: { host } }: Destination, isAddress:
       .some((part) => part !== '' && !GENERIC_NAME_PART.test(part) && host.includes(part === 'gh' ? 'github' : part));
   // A password before the `@` is how the URL logs in.
   const sent = isAddress ? payload.value.replace(/^[^@/]{0,20}\/\/[^/]*@/, '') : payload.value;
-  if (payload.flow & Flow.token && sent.includes('\x1a')) {
+  if (payload.flow & Flow.token && sent.includes(HOLE)) {
     if (![...payload.text.matchAll(/\$\{?(?:env:)?(\w+)/g)].some(([, name]) => namesHost(name!))) return true;
   }
   return findSecrets(sent).some(

@@ -96,9 +96,11 @@ function judgeTampering(touch: Touch, lower: string, territory: Territory): Find
     const name = lower.slice(lower.lastIndexOf('/') + 1);
     if (lower[0] === HOLE && file.endsWith(`/${name}`)) return 'governor.policy';
     const reached = isOpen ? reach(lower, file) : isBelow(file, lower) ? 'above' : undefined;
-    if (reached === 'above' && action !== 'alter' && takesFolder()) return 'governor.policy';
+    if (reached === 'above' && action !== 'alter' && !lower.includes(HOLE) && takesFolder()) return 'governor.policy';
     if (reached !== 'itself' || action === 'alter') continue;
-    if (!isCatchAll(name) && !name.includes(HOLE)) return 'governor.policy';
+    // A name that is wholly unknown aims at nothing; the policy's own rules on paths deal with that doubt.
+    if (name.includes(HOLE) && !/\w/.test(name.split(HOLE, 1)[0]!)) continue;
+    if (!isCatchAll(name)) return 'governor.policy';
     if (!touch.isSelection && isGlob && !territory.holdsWorkspace(sweptFolder(touch.path))) return 'governor.policy';
     if (action === 'write' && isGlob) swept = 'governor.sweep';
   }

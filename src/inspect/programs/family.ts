@@ -8,7 +8,7 @@ export type Reader = (run: Invocation) => void;
 /**
  * A finding that a command earns when each pattern matches one of its arguments, in any order. A pattern is a
  * case-blind regular expression for a whole argument. One that starts with `^` must match the subcommand, and one that
- * starts with `!` must match no argument, or with `!^` no subcommand.
+ * starts with `!` must match no argument, or with `!^` no subcommand. `\x1a` stands for a word that cannot be resolved.
  */
 export type Rule = readonly [finding: FindingId, programs: string, ...patterns: string[]];
 

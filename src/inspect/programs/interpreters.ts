@@ -1,7 +1,7 @@
 import { readCode } from '../code.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
-import { derive, EMPTY, joinValues, UNKNOWN, type Value } from '../value.ts';
+import { derive, EMPTY, Flow, isKnown, joinValues, unknown, UNKNOWN, type Value } from '../value.ts';
 import { runFile } from './builtins.ts';
 import type { Family, Reader } from './family.ts';
 import { isGovernorEntry, readGovernor } from './governor.ts';
@@ -33,7 +33,8 @@ function shell(run: Invocation): void {
     noteArguments(run, rest);
   } else if (run.input !== EMPTY) {
     scope.setArguments(options.operands);
-    run.output = run.runScript(run.input, scope);
+    const output = run.runScript(run.input, scope);
+    run.output = isKnown(run.input) ? output : unknown(output.flow | Flow.shell);
   }
 }
 

@@ -2,7 +2,7 @@ import { connect, send } from '../network.ts';
 import { territoryOf } from '../paths/territory.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, unknown, type Value } from '../value.ts';
+import { derive, EMPTY, Flow, HOLE, unknown, type Value } from '../value.ts';
 import { type Family, short } from './family.ts';
 import { readSshSettings } from './transfers.ts';
 
@@ -14,7 +14,7 @@ const FROM_SOCKET = unknown(Flow.socket);
 function talk(run: Invocation, host: Value, isProbe = false): void {
   const destination = connect(run, host, isProbe ? 'session' : 'request');
   // A few literal words are a probe, such as `echo PING`, rather than data of the machine's.
-  if (run.input.flow !== 0 || run.input.value.includes('\x1a')) send(run, [destination], [run.input]);
+  if (run.input.flow !== 0 || run.input.value.includes(HOLE)) send(run, [destination], [run.input]);
   run.output = FROM_SOCKET;
 }
 

@@ -1,7 +1,7 @@
 import { noteLink } from '../paths/touch.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
-import { EMPTY } from '../value.ts';
+import { EMPTY, HOLE } from '../value.ts';
 import { type Family, NOT_A_TRIAL, short } from './family.ts';
 
 const formatOptions = optionParser('t L b n U O E m type label');
@@ -24,7 +24,7 @@ function format(run: Invocation): void {
   for (const word of run.args) {
     if (word.value[0] === '-' || !/[/.\x1a]/.test(word.value)) continue;
     if (isQuery || isSurvey) run.touch(word, 'list');
-    else if (word.value[0] === '\x1a' || word.value.startsWith('/dev/\x1a')) run.flag('system.change', word);
+    else if (word.value[0] === HOLE || word.value.startsWith(`/dev/${HOLE}`)) run.flag('system.change', word);
     else run.touch(word, 'write');
   }
 }

@@ -4,7 +4,7 @@ import { RUNTIME_SOCKETS } from '../paths/places.ts';
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, unknown, type Value, valueOf } from '../value.ts';
+import { derive, EMPTY, Flow, HOLE, unknown, type Value, valueOf } from '../value.ts';
 import type { Family } from './family.ts';
 import { transfer } from './files.ts';
 
@@ -92,7 +92,7 @@ function readDetours(run: Invocation, options: Options): void {
     connect(run, derive(route, route.value.split(':').slice(2).join(':')));
   for (const file of options.values('K', 'config')) {
     const { value } = run.read(file);
-    connect(run, derive(file, /url ?[= ] ?"?([^\s"]+)/.exec(value)?.[1] ?? '\x1a'));
+    connect(run, derive(file, /url ?[= ] ?"?([^\s"]+)/.exec(value)?.[1] ?? HOLE));
   }
   for (const socket of options.values('unix-socket')) {
     const creates = run.args.some(({ value }) => /\/containers\/create|\/exec\b/.test(value));

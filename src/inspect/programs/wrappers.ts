@@ -1,7 +1,7 @@
 import { takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, isKnown, unknown, UNKNOWN, type Value } from '../value.ts';
+import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value } from '../value.ts';
 import type { Family, Reader } from './family.ts';
 
 const leading = (valued: string) => optionParser(valued, { stopAtOperand: true });
@@ -72,7 +72,7 @@ export function fillIn(run: Invocation, words: readonly Value[], placeholder: st
     if (!word.value.includes(placeholder)) return word;
     const pieces = word.value.split(placeholder);
     run.scan.budget.spend(pieces.length * item.value.length);
-    const pasted = item.isGlob && /\s/.test(word.value) ? item.value.replace(/\*\*\/|[*?]/g, '\x1a') : item.value;
+    const pasted = item.isGlob && /\s/.test(word.value) ? item.value.replace(/\*\*\/|[*?]/g, HOLE) : item.value;
     return { ...item, value: pieces.join(pasted), text: word.text, flow: word.flow | item.flow };
   });
 }

@@ -1,4 +1,4 @@
-import { derive, setOf, type Value, valueOf } from '../value.ts';
+import { derive, HOLE, isKnown, setOf, type Value, valueOf } from '../value.ts';
 import type { Invocation } from './invocation.ts';
 
 /** Programs that tools are commonly told to use as their pager, editor, transport or credential helper. */
@@ -35,8 +35,7 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
     run.flag('log.erase');
   } else if (/^GIT_CONFIG_(?:KEY|VALUE)_\d+$/.test(name)) {
     const setting = scope.get(name.replace('_KEY_', '_VALUE_'));
-    if (setting.value !== '\x1a')
-      judgeGitSetting(run, scope.get(name.replace('_VALUE_', '_KEY_')).value, setting, false);
+    if (setting.value !== HOLE) judgeGitSetting(run, scope.get(name.replace('_VALUE_', '_KEY_')).value, setting, false);
   } else if (name === 'GIT_CONFIG_PARAMETERS') {
     for (const [, key, setting] of value.value.matchAll(/'([^'=]+)'?='?([^']*)'/g))
       judgeGitSetting(run, key!, valueOf(setting!), false);
@@ -44,7 +43,7 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
   if (LOADER_VARIABLES.test(name) && !(name === 'NODE_OPTIONS' && HARMLESS_NODE_OPTIONS.test(value.value))) {
     run.scan.baseTier = 'yellow';
     run.scan.commands.push({
-      words: [value.value.includes('\x1a') ? null : `${name}=${value.value}`],
+      words: [isKnown(value) ? `${name}=${value.value}` : null],
       text: `${name}=${value.text}`,
       transparent: false,
     });
@@ -68,13 +67,16 @@ export function takeAssignments(run: Invocation, words: readonly Value[], scope 
 
 /** Judges a command that a tool is told to run on the side. Anything but one usual helper is a hidden program. */
 export function judgeHelper(run: Invocation, command: Value): void {
-  if (command.value === '\x1a') return run.refusesCode(command) ? undefined : run.flag('program.unknown', command);
   const { commands, findings } = run.scan.suppose(() =>
     run.runScript(derive(command, command.value.replace(/^[!|]+/, ''))),
   );
   const isUsual = ({ words: [program] }: (typeof commands)[number]) =>
     USUAL_HELPER.test((program ?? '?').replace(/^\/(?:usr\/(?:local\/)?)?bin\//, ''));
-  if (findings.length > 0 || !commands.every(isUsual)) run.flag('program.hidden', command);
+  const isHidden =
+    findings.some(({ id }) => id !== 'program.unknown') ||
+    commands.some((inner) => inner.words[0] !== null && !isUsual(inner));
+  if (isHidden) run.flag('program.hidden', command);
+  else if (findings.length > 0) run.flag('program.unknown', command);
 }
 
 /** `isSaved` is true for `git config`, and false for a setting that lasts one command. */

@@ -1,5 +1,5 @@
 import type { Scan } from '../scan.ts';
-import { EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value } from '../value.ts';
+import { EMPTY, Flow, HOLE, isKnown, UNKNOWN, type Value } from '../value.ts';
 import { readWindows } from '../windows/script.ts';
 import { Invocation, runCommand } from './invocation.ts';
 import { readPosix } from './posix.ts';
@@ -24,7 +24,7 @@ function readScript(dialect: Dialect, source: Value, scope: Scope, input: Value)
     scan.baseTier = 'yellow';
     if (/^[\s\x1a]*$/.test(source.value)) {
       if (!pasted.refusesCode(source) && source.value.includes(HOLE)) pasted.flag('program.unknown');
-      return unknown(Flow.shell);
+      return UNKNOWN;
     }
     if (source.flow & Flow.decoded && isKnown(source)) pasted.refusesCode(source);
   }
