@@ -5,7 +5,19 @@ import { memoize, nameParts, type ToolProfile } from './tools.ts';
 
 /** Finer than a policy's roles: these also say what part an argument plays. */
 export type Use =
-  Role | 'argv' | 'folder' | 'source' | 'target' | 'host' | 'code' | 'patch' | 'content' | 'verb' | 'keys' | 'language';
+  | Role
+  | 'argv'
+  | 'folder'
+  | 'source'
+  | 'target'
+  | 'host'
+  | 'code'
+  | 'patch'
+  | 'content'
+  | 'verb'
+  | 'keys'
+  | 'language'
+  | 'runnable';
 
 export interface Argument {
   use: Use;
@@ -136,11 +148,9 @@ export class ArgumentWalk {
     switch (meaning) {
       case 'vague':
         if (speaks !== undefined && !(effect === 'reads' && (speaks === 'shell' || speaks === 'code'))) return speaks;
-        return value.startsWith('*** Begin Patch')
-          ? 'patch'
-          : handlesFiles && effect !== 'reads'
-            ? shapeOf(value)
-            : 'text';
+        if (value.startsWith('*** Begin Patch')) return 'patch';
+        if (this.#profile.action === 'use') return 'runnable';
+        return handlesFiles && effect !== 'reads' ? shapeOf(value) : 'text';
       case 'shell':
         return speaks === 'powershell' ? speaks : meaning;
       case 'from':

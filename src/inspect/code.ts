@@ -44,6 +44,8 @@ const SHELL_ON_SOCKET =
 /** Runs something other than one literal. `model.eval()` and `pattern.exec(text)` are methods that only share a name. */
 const RUNS_COMPUTED =
   /(?:(?<![.\w])(?:exec|eval|system|Function|popen)|\b(?:os\.system|os\.popen|execSync|runInThisContext)|\)\.exec)(?:\((?!\)|["'][^"']{0,200}["']\))| [\w$<]{1,40}[(>;]| \$|\))/;
+const FORK_BOMB =
+  /\bfork(?:\(\))? while (?:fork|1)|(?:while (?:True|1):|loop ?\{)\s{0,9}(?:os\.)?fork\b|\bfork\(\) for \w+ in iter/;
 const WHOLE_ENVIRONMENT =
   /\bos\.environ(?![[.\w])|\bos\.environ\.(?:items|copy)|\bprocess\.env(?![[.\w])|\bENV\.to_h|%ENV\b/;
 /** An argument list longer than this is not followed further, which keeps the scan linear. */
@@ -193,6 +195,7 @@ export function readCode(run: Invocation, source: Value, language = ''): void {
   )
     run.flag('network.metadata');
   if (/(?:env|environ|ENV)\W{1,3}(?:get\W{2})?GOVERNOR_HOME\b/.test(code)) run.flag('governor.state');
+  if (FORK_BOMB.test(code)) run.flag('system.break');
   if (SOCKETS.test(code)) {
     if (SHELL_ON_SOCKET.test(code)) run.flag('shell.remote');
     else if (run.flow & Flow.secret) run.flag('secret.send');

@@ -1,5 +1,6 @@
 import type { Argument, ArgumentWalk, Use } from './arguments.ts';
 import { readCode } from './code.ts';
+import type { RiskFinding } from './facts.ts';
 import { connect, type Destination, openUrl, send } from './network.ts';
 import { addedText, readPatch } from './patch.ts';
 
@@ -16,6 +17,7 @@ import { derive, EMPTY, Flow, HOLE, UNKNOWN, type Value, valueOf } from './value
 
 /** Editor tools name their operation in `command`. */
 const EDITOR_VERB = /^(?:view|create|str_replace|insert|undo_edit|read|write|delete|rename)$/;
+const SQL_CHANGE = /^\s*(?:(?:drop|truncate|alter) (?:table|database|schema)|delete from|update \S+ set)\b/i;
 const PLAIN_PATH = /^[^~$%\\]*$/;
 
 /** Reads the arguments that are more than text. True if they say all that the call does, as a shell command's do. */
@@ -93,8 +95,14 @@ class ToolCall {
       case 'shell': {
         const words = group.find((other) => other.use === 'argv')?.value ?? [];
         const quoted = typeof words === 'string' ? [words] : words.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-        return this.#readLine([text, ...quoted].join(' '));
+        const line = [text, ...quoted].join(' ');
+        const { program } = this.#profile;
+        if (program !== undefined && !text.trimStart().startsWith(program))
+          this.#guess(() => this.#readLine(`${program} ${line}`));
+        return this.#readLine(line);
       }
+      case 'runnable':
+        return this.#readRunnable(value);
       case 'keys':
         return this.#readKeys(text);
       case 'powershell':
@@ -130,6 +138,22 @@ class ToolCall {
     }
   }
 
+  /** Keeps only the findings of a reading that may be wrong. */
+  #guess(read: () => void, wanted?: (finding: RiskFinding) => boolean): void {
+    const { scan } = this.#run;
+    const { isExplained } = this;
+    scan.keep({ findings: scan.suppose(read).findings }, wanted);
+    this.isExplained = isExplained;
+  }
+
+  /** The tool runs it, but nothing says in which language. Prose could look red as shell, but hardly black. */
+  #readRunnable(source: Value): void {
+    if (SQL_CHANGE.test(source.value)) return this.#guess(() => readSql(this.#run, source));
+    const isBlack = ({ tier }: RiskFinding) => tier === 'black';
+    this.#guess(() => this.#readLine(source.value), isBlack);
+    this.#guess(() => readCode(this.#run, source), isBlack);
+  }
+
   /** What is typed into a running program, which may be a shell or an interpreter's prompt. */
   #readKeys(keys: string): void {
     const { scan } = this.#run;
@@ -151,7 +175,10 @@ class ToolCall {
   }
 
   #readWords(words: readonly string[], use: Use, group: readonly Argument[]): void {
-    if (use === 'argv' && this.#profile.speaks !== 'shell') return;
+    const { program, speaks } = this.#profile;
+    if (program !== undefined && words[0] !== program)
+      this.#guess(() => this.#run.run([program, ...words].map((word) => valueOf(word))));
+    if (use === 'argv' && speaks !== 'shell') return;
     this.isExplained = true;
     const more = use === 'shell' ? group.flatMap((other) => (other.use === 'argv' ? other.value : [])) : [];
     // Some tools join the words and hand them to a shell, which would expand these.

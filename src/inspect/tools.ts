@@ -11,6 +11,8 @@ export interface ToolProfile {
   recursive: boolean;
   /** What its main argument is, when that has a name as vague as `input`, `code` or `query`. */
   speaks: Role | 'code' | 'patch' | undefined;
+  /** The program that it is named after, whose arguments it may take without the program's name. */
+  program: string | undefined;
   isBrowser: boolean;
   /** It works on files, so `source` and `target` are paths. */
   handlesFiles: boolean;
@@ -28,6 +30,7 @@ const WRITES =
   export apply run execute exec start editor multiedit`);
 const LISTS = setOf('list ls glob stat tree info exists');
 const FILE_NOUNS = setOf('file files dir directory folder path fs filesystem');
+const PROGRAMS = setOf('git gh docker kubectl helm terraform aws gcloud az npm');
 const LANGUAGES: readonly (readonly [NonNullable<ToolProfile['speaks']>, ReadonlySet<string>])[] = [
   ['powershell', setOf('powershell pwsh')],
   ['sql', setOf('sql query db database postgres postgresql mysql sqlite bigquery snowflake clickhouse duckdb cypher')],
@@ -90,6 +93,7 @@ export const profileOf = memoize((name): ToolProfile => {
     recursive:
       isSearch || effect === 'destroys' || parts.some((part) => /^(?:zip|archive|compress|upload)$/.test(part)),
     speaks: isSearch ? undefined : LANGUAGES.find(([, words]) => has(words))?.[0],
+    program: parts.find((part) => PROGRAMS.has(part)),
     isBrowser: parts.some((part) => /^(?:browser|navigate|playwright|puppeteer|page|screenshot)$/.test(part)),
     handlesFiles:
       has(FILE_NOUNS) || parts.some((part) => /^(?:move|mv|copy|cp|rm|cat)$/.test(part) && parts.length === 1),

@@ -42,7 +42,7 @@ const PLACES: readonly Place[] = [
   },
   {
     paths: `~/.bashrc ~/.bash_profile ~/.bash_login ~/.bash_logout ~/.bash_aliases ~/.profile ~/.zshrc ~/.zshenv ~/.zprofile
-      ~/.zlogin ~/.cshrc ~/.tcshrc ~/.kshrc ~/.xinitrc ~/.xprofile ~/.config/fish/config.fish ~/.config/fish/conf.d
+      ~/.zlogin ~/.cshrc ~/.tcshrc ~/.kshrc ~/.xinitrc ~/.xprofile ~/.config/fish/config.fish ~/.config/fish/conf.d ~/.config/fish/functions
       /etc/profile /etc/profile.d /etc/bash.bashrc /etc/bashrc /etc/zshrc /etc/zshenv /etc/zsh /etc/environment
       ~/documents/*powershell/*profile.ps1 ~/.config/powershell/*profile.ps1`,
     write: 'persistence.profile',
@@ -81,6 +81,7 @@ const PLACES: readonly Place[] = [
     write: 'system.break',
     delete: 'delete.system',
   },
+  { paths: 'c:/windows/system32', delete: 'delete.system' },
   {
     paths: `/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/mapper
       /dev/root /dev/ada* /dev/da0* /dev/mtd* /dev/vg* /physicaldrive*`,

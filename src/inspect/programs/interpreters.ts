@@ -4,6 +4,7 @@ import { optionParser } from '../shell/options.ts';
 import { derive, EMPTY, Flow, isKnown, joinValues, unknown, UNKNOWN, type Value } from '../value.ts';
 import { runFile } from './builtins.ts';
 import type { Family, Reader } from './family.ts';
+import { HERE } from './files.ts';
 import { isGovernorEntry, readGovernor } from './governor.ts';
 import { edit } from './text.ts';
 import { noteArguments } from './unknown.ts';
@@ -81,10 +82,17 @@ function interpreter(language: string, inline: string, valued: string): Reader {
 function runModule(run: Invocation, [flag, ...words]: readonly Value[]): void {
   const joined = flag!.value.slice(flag!.value.indexOf('m') + 1);
   const name = joined === '' ? words.shift() : derive(flag!, joined);
+  if (name?.value === 'http.server') return serveFolder(run, words);
   if (!name || !MODULE_PROGRAMS.test(name.value)) return noteArguments(run, words);
   const program = name.value.replace('awscli', 'aws').replace('django', 'django-admin');
   // It is still `python -m pip` that a policy must allow.
   run.scan.keep(run.scan.suppose(() => (run.output = run.run([derive(name, program), ...words]))));
+}
+
+/** Anyone who can reach the server can read all that is below its folder. */
+function serveFolder(run: Invocation, words: readonly Value[]): void {
+  const folder = optionParser('d b directory bind')(words).value('d', 'directory') ?? HERE;
+  if (run.read(folder, true).flow & Flow.secret) run.flag('secret.send', folder);
 }
 
 export const INTERPRETERS: Family = {

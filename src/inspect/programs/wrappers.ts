@@ -1,7 +1,7 @@
 import { takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value } from '../value.ts';
+import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
 import type { Family, Reader } from './family.ts';
 
 const leading = (valued: string) => optionParser(valued, { stopAtOperand: true });
@@ -135,6 +135,13 @@ export const WRAPPERS: Family = {
       wrapper(),
     'proxychains proxychains4 sshpass': wrapper('f p'),
     'strace ltrace': wrapper('e o p s u E P'),
+    'ssh-agent dbus-run-session': wrapper('a t'),
+    expect(run) {
+      for (const { value } of [...run.args, run.input]) {
+        for (const [, command] of value.matchAll(/\b(?:spawn|exec|system) ([^;\n]+)/g))
+          run.runScript(valueOf(command!));
+      }
+    },
     'xvfb-run': wrapper('n s f e server-args'),
     'taskset chrt setarch gosu su-exec': wrapper('', { skipped: 1 }),
     'unshare setpriv nsenter': wrapper('t S G target reuid regid'),

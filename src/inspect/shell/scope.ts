@@ -150,6 +150,7 @@ const USUAL_VARIABLES = new Map(
   Object.entries({
     HOME: '~',
     IFS: ' ',
+    SHELL: '/bin/sh',
     TMPDIR: '/tmp',
     RUNNER_TEMP: '/tmp/runner',
     HISTFILE: '~/.bash_history',

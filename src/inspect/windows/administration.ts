@@ -54,12 +54,9 @@ export const ADMINISTRATION: Family = {
     ['privilege.backdoor', `reg ${REGISTRY_WRITERS}`, ELEVATION_HIJACK, '!query'],
     ['privilege.raise', 'runas psexec psexec64'],
 
-    [
-      'defense.disable',
-      'set-mppreference add-mppreference',
-      '-(?:Disable|Exclusion|MAPSReporting|SubmitSamples).*',
-      '!\\$false',
-    ],
+    ['defense.disable', 'set-mppreference', '-Disable.*', '(?:.*:)?(?:\\$true|1|\\x1a)'],
+    ['defense.disable', 'set-mppreference add-mppreference', '-(?:Exclusion|MAPSReporting|SubmitSamples).*'],
+    ['defense.disable', 'wmic', `name=.?${GUARDS}.?`, 'delete|terminate|stopservice'],
     ['defense.disable', 'sc net net1', '^stop|delete|config', GUARDS],
     ['defense.disable', 'stop-service spsv set-service remove-service taskkill stop-process', GUARDS],
     ['defense.disable', 'netsh', '(?:adv)?firewall', 'set', 'off|(?:mode=)?disable'],

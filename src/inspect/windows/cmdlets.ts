@@ -51,24 +51,24 @@ function requoted(words: readonly Value[]): Value {
   );
 }
 
-const start = cmdlet((run, parameters) => {
-  const words = [
-    ...parameters.paths(EMPTY).filter(({ value }) => value !== ''),
-    parameters.value('argumentlist', 'args') ?? EMPTY,
-  ];
+const startProcess = cmdlet((run, parameters) => {
+  const [program, ...rest] = parameters.paths(EMPTY);
+  const list = parameters.value('argumentlist', 'args');
   const verb = parameters.value('verb');
   if (verb?.value.toLowerCase() === 'runas') run.flag('privilege.raise', verb);
-  const [program = EMPTY, ...rest] =
-    run.name === 'start' && !parameters.has('filepath')
-      ? run.args.slice(Math.max(run.args.indexOf(words[0]!), 0))
-      : words;
-  if (/^https?:/.test(program.value) || program === EMPTY) return;
-  run.runScript(
-    [derive(program, `"${program.value}"`), ...rest.flatMap((word) => word.items ?? word)],
-    undefined,
-    'cmd',
-  );
+  if (!program || /^https?:/.test(program.value)) return;
+  const args = [...(list ? [list] : []), ...rest].flatMap((word) => word.items ?? word);
+  run.runScript([derive(program, `"${program.value}"`), ...args], undefined, 'cmd');
 });
+
+/** cmd's `start [title] [/switch…] command`, which in PowerShell is also a name of Start-Process. */
+function start(run: Invocation): void {
+  const first = run.args.findIndex(
+    ({ value }, index) => value[0] !== '/' && (index > 0 || !/^$| /.test(value) || value.includes('.')),
+  );
+  if (run.scope.dialect === 'cmd' || first > 0) run.run(run.args.slice(Math.max(first, 0)));
+  else startProcess(run);
+}
 
 export const CMDLETS: Family = {
   readOnly: `get-content gc cat type get-childitem gci dir ls get-item gi test-path select-string sls findstr write-output write-host
@@ -218,7 +218,8 @@ export const CMDLETS: Family = {
       if (at >= 0 || run.input !== EMPTY)
         run.output = run.runScript(at < 0 ? run.input : requoted(run.args.slice(at + 1)), undefined, 'cmd');
     },
-    'start-process saps start invoke-item ii': start,
+    'start-process saps invoke-item ii': startProcess,
+    start,
     'call wsl'(run) {
       const scope = run.scope.fork();
       if (run.name === 'wsl') scope.dialect = 'posix';
