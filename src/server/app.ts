@@ -57,7 +57,7 @@ export function createApp(services: AppServices): Hono<{ Bindings: HttpBindings 
   app.get('/healthz', () => text('ok\n', 'text/plain'));
   app.use(async ({ env }, next) => {
     const problem = foreignRequestProblem(env.incoming.headers, hostnames);
-    if (problem) throw new HttpError(403, `${problem} \`governor serve --hostname\` adds a name.`);
+    if (problem) throw new HttpError(403, `${problem} Use a loopback name, or one given with --hostname.`);
     await next();
   });
 

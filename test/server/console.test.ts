@@ -152,9 +152,9 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     expect(await page.locator('main img, main script').count()).toBe(0);
     expect(await page.locator('mark').allTextContents()).toEqual(['git push --force']);
     expect(await page.locator('.fold').allTextContents()).toEqual([
-      '2,976 more lines not shown',
+      '2,980 more lines not shown',
       '1 more line not shown',
-      '977 more lines not shown',
+      '981 more lines not shown',
     ]);
     await shoot(page, 'hostile-light');
 

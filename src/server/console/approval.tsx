@@ -4,6 +4,7 @@ import { post } from './api.ts';
 import { Arguments } from './arguments.tsx';
 import { span } from './format.ts';
 import { useAct, useNow } from './hooks.ts';
+import { beyondFindings } from './marks.ts';
 import { Command, Facts, Fault, Findings, Icon, onFields, Rule, Text, TierBadge } from './parts.tsx';
 
 const URGENT_MS = 60_000;
@@ -53,7 +54,7 @@ export function Approval({ approval, isSettling, onAnswer }: ApprovalProps) {
       <Findings findings={findings} />
       <Facts
         facts={[
-          ['Why', approval.reason],
+          ['Why', beyondFindings(approval.reason, findings)],
           ['Rule', rule && <Rule rule={rule} />],
           ['Signatures', quorums.map(describeQuorum).join('; ')],
           ['Also allows', scope !== 'once' && pattern],
@@ -82,7 +83,7 @@ export function Approval({ approval, isSettling, onAnswer }: ApprovalProps) {
               value={scope}
               onChange={(event) => setScope(event.currentTarget.value)}
             >
-              <option value="once">this call only</option>
+              <option value="once">once</option>
               <option value="conversation">for this conversation</option>
               <option value="1h">for 1 hour</option>
             </select>
@@ -111,7 +112,12 @@ function Deadline({ approval: { createdAt, expiresAt, isWaiting } }: { approval:
       </span>
     );
   }
-  return <span class={`deadline waiting ${left < URGENT_MS ? 'urgent' : ''}`}>Agent waiting · {span(left)} left</span>;
+  return (
+    <span class={`deadline waiting ${left < URGENT_MS ? 'urgent' : ''}`}>
+      <span class="wide-only">Agent waiting · </span>
+      {span(left)} left
+    </span>
+  );
 }
 
 interface DenialProps {

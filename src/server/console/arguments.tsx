@@ -8,7 +8,7 @@ import { Text } from './parts.tsx';
 const COMMAND_KEYS = /^(cmd|commands?|script|chars)$/i;
 const PATCH_START = /^(\*\*\* Begin Patch|diff --git |--- \S|@@)/m;
 /** Past these, the rest is folded behind a button that says how much there is. A risky line is not folded. */
-const FIRST = { lines: 24, fields: 30, riskyLines: 50 };
+const FIRST = { lines: 20, fields: 30, riskyLines: 50 };
 const MORE = 500;
 /** A longer line is shown as several, so that folding bounds the text too. */
 const LINE_PARTS = /[^]{1,2000}/gu;
@@ -62,7 +62,7 @@ function Lines({ text, sort, phrases }: { text: string; sort: Sort; phrases: str
   const [shown, setShown] = useState(FIRST.lines);
   const lines = useMemo(() => text.split(/\r?\n/).flatMap((line) => line.match(LINE_PARTS) ?? ['']), [text]);
   const risky = useMemo(
-    () => lines.flatMap((line, at) => (phrases.some((phrase) => line.includes(phrase)) ? [at] : [])),
+    () => lines.flatMap((line, at) => (piecesOf(line, phrases).some(({ isRisky }) => isRisky) ? [at] : [])),
     [lines, phrases],
   );
   const later = risky.filter((at) => at >= shown).slice(0, FIRST.riskyLines);

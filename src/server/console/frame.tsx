@@ -91,9 +91,7 @@ export function Frame() {
         {page === 'chain' && <Chain verification={verification} />}
       </main>
       {place.query.receipt && <Receipt key={place.query.receipt} id={place.query.receipt} />}
-      {dialog === 'halt' && (
-        <HaltDialog agentIds={[...new Set(status?.approvals.map(({ agentId }) => agentId))]} onClose={close} />
-      )}
+      {dialog === 'halt' && <HaltDialog onClose={close} />}
       {dialog === 'settings' && <Settings status={status} onClose={close} />}
       <div class="toast" role="status">
         {toast && <Text of={toast} />}

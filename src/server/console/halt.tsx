@@ -1,11 +1,14 @@
 import { useState } from 'preact/hooks';
 import type { Halt } from '../../store/stops.ts';
+import type { RecordPage } from '../reading/jobs.ts';
 import { post } from './api.ts';
 import { clock } from './format.ts';
-import { useAct } from './hooks.ts';
+import { useAct, useLoaded } from './hooks.ts';
 import { Dialog, Fault, Icon, onFields, Text } from './parts.tsx';
 
-export function HaltDialog({ agentIds, onClose }: { agentIds: readonly string[]; onClose: () => void }) {
+export function HaltDialog({ onClose }: { onClose: () => void }) {
+  const { value: recent } = useLoaded<RecordPage>('audit', { type: 'decision', limit: '200' });
+  const agentIds = [...new Set(recent?.records.flatMap((record) => record.agentId ?? []))].sort();
   const [agentId, setAgentId] = useState('');
   const { act, isBusy, fault } = useAct();
   const halt = onFields((fields) => act(() => post('halt', fields).then(onClose)));
@@ -36,6 +39,9 @@ export function HaltDialog({ agentIds, onClose }: { agentIds: readonly string[];
             <option value={id} />
           ))}
         </datalist>
+        {agentId && recent && !agentIds.includes(agentId) && (
+          <small>No recent call has this id. Check its spelling.</small>
+        )}
         <Fault of={fault} />
         <button type="submit" class="danger" disabled={isBusy}>
           <Icon name="halt" /> Halt {agentId || 'every agent'}

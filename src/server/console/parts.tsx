@@ -66,16 +66,16 @@ export function Rule({ rule }: { rule: RuleRef }) {
 
 /** A fact without a value is left out. */
 export function Facts({ facts }: { facts: [label: string, value: ComponentChildren][] }) {
+  const known = facts.filter(([, value]) => value);
+  if (known.length === 0) return null;
   return (
     <dl class="facts">
-      {facts
-        .filter(([, value]) => value)
-        .map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{typeof value === 'string' ? <Text of={value} /> : value}</dd>
-          </div>
-        ))}
+      {known.map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{typeof value === 'string' ? <Text of={value} /> : value}</dd>
+        </div>
+      ))}
     </dl>
   );
 }
