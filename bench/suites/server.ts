@@ -68,8 +68,6 @@ const [counted = 0, verified = 0, searched = 0] = await Promise.all(heavy);
 report('counting them for the chart, the first time', counted, 'ms');
 report('verifying them', verified, 'ms');
 report('a search that none of them match', searched, 'ms');
-await get('/v1/audit/counts');
-report('counting them again', await get('/v1/audit/counts'), 'ms');
 
 await inTurn(3000, decide);
 const bare = await timeInF(CALLS, () => inTurn(CALLS, () => get('/healthz')));
@@ -82,6 +80,10 @@ for (const megabytes of [1, 10]) {
   const query = 'the refund policy for annual plans. '.repeat((megabytes * 2 ** 20) / 36);
   report(`a call with ${megabytes} MB of arguments`, median(await inTurn(3, () => decide({ query }))), 'ms');
 }
+
+// By now the million are old enough for their counts to be kept.
+await get('/v1/audit/counts');
+report('counting them again', await get('/v1/audit/counts'), 'ms');
 
 await gate.close();
 sockets.destroy();

@@ -19,7 +19,7 @@ export interface AgentServices {
 
 const LONGEST_WAIT_MS = 24 * 3_600_000;
 /** For one agent on one instance. Further calls are left pending instead of held open. */
-const MOST_WAITING = 500;
+const MOST_WAITING = 200;
 
 const name = z.string().max(16_384);
 /** Many languages write null for what is absent. */

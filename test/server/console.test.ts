@@ -58,7 +58,10 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     for (const key of ['j', 'd']) await page.keyboard.press(key);
     await page.locator('input:focus').waitFor();
     await page.keyboard.type('add a test first\n');
-    expect(await scene.patch).toMatchObject({ reason: 'A reviewer denied it: add a test first' });
+    expect(await scene.patch).toMatchObject({
+      reasonCode: 'deny.rejected',
+      reason: expect.stringContaining('add a test first'),
+    });
 
     await until(async () => expect(await page.locator('article').count()).toBe(1));
     await page.getByLabel('What to approve').selectOption('1h');

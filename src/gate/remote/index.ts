@@ -131,9 +131,11 @@ class RemoteGate implements Gate {
     };
     try {
       const verdict = await this.#askAbout<Verdict>('/v1/decide', call, fields, { onWait: startWaiting });
-      if (verdict.decision !== 'permit') return verdict;
-      if (!isCancelled && digestArgs(call.args) === askedAbout) return verdict;
-      if (!isCancelled) return denial('deny.rejected', 'approval', 'Its arguments changed while it waited.', verdict);
+      if (verdict.decision !== 'permit' || !cancel) return verdict;
+      if (digestArgs(call.args) !== askedAbout) {
+        return denial('deny.rejected', 'approval', 'Its arguments changed while it waited.', verdict);
+      }
+      if (!isCancelled) return verdict;
     } catch (error) {
       if (!isCancelled) throw error;
     } finally {

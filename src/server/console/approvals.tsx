@@ -2,17 +2,18 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { GrantView } from '../../gate/review/answers.ts';
 import type { Status } from '../operator-routes.ts';
 import type { Counts } from '../reading/counts.ts';
-import type { RecordPage } from '../reading/jobs.ts';
 import { post } from './api.ts';
 import { Approval } from './approval.tsx';
 import { Chart, Totals } from './chart.tsx';
 import { clock, plural, span } from './format.ts';
-import { now, useAct, useKeys, useLoaded, useNow } from './hooks.ts';
+import { useAct, useKeys, useLoaded, useNow } from './hooks.ts';
 import { Empty, Fault, Text } from './parts.tsx';
 import { linkTo, linkWith } from './place.ts';
+import { useRecords } from './records.ts';
 
 const SETTLE_MS = 600;
 const PAGE = 25;
+const DENIALS_SHOWN = 5;
 const REFRESH_MS = 5000;
 const HOUR_MS = 3_600_000;
 
@@ -96,10 +97,8 @@ function LastHour() {
 }
 
 function Denials() {
-  // A bound that moves once a minute, so that a quiet audit is not searched to its beginning.
-  const since = new Date(Math.floor((now() - HOUR_MS) / 60_000) * 60_000).toISOString();
-  const { value } = useLoaded<RecordPage>('audit', { decision: 'deny', limit: '5', since }, REFRESH_MS);
-  const records = value?.records.filter((record) => record.type === 'decision') ?? [];
+  const latest = useRecords({ decision: 'deny' }, HOUR_MS).records.slice(0, DENIALS_SHOWN);
+  const records = latest.filter((record) => record.type === 'decision');
   if (records.length === 0) return null;
   return (
     <section class="card">

@@ -56,7 +56,7 @@ export function useRecords(query: Query, windowMs: number) {
 
 function withNews(before: Records, news: RecordPage): Records {
   // Rows must not slide away from someone who is reading or choosing one.
-  if (before.isPaused || document.querySelector('.records:hover, .records :focus-visible, dialog[open]')) {
+  if (before.isPaused || document.querySelector('.records:hover, .records :focus-visible')) {
     const isBehind = news.records.some(({ receiptId }) => !before.records.some((old) => old.receiptId === receiptId));
     return { ...before, fault: undefined, isPaused: before.isPaused || isBehind };
   }
