@@ -34,23 +34,21 @@ export class Automaton {
     const table = new Int32Array(counting(LONG_RUN + words.join('').length));
     this.table = table;
     this.addFixedStates();
-    const made = new Set<number>();
+    const firstOfWords = this.rows * WIDTH;
     words.forEach((word, index) => {
       if (this.classOf(word.charCodeAt(0)) === SYMBOL) return;
       let state = START;
       for (let at = 0; at < word.length; at++) {
         const letter = this.classOf(word.charCodeAt(at));
-        if (!made.has(state + letter)) {
-          made.add(state + letter);
+        const next = table[state + letter] as number;
+        if (next < firstOfWords || next >= STOPPED) {
           table[state + letter] = this.addCopyOf(letter < FIRST_CYRILLIC ? counting(at + 1) : IN_FOREIGN);
         }
         state = table[state + letter] as number;
       }
-      for (const end of [GAP, SYMBOL, PERCENT, BACKSLASH, AMPERSAND, HASH]) {
-        table[state + end] = STOPPED + Stop.WORD + index;
-      }
+      table[state + GAP] = STOPPED + Stop.WORD + index;
+      table.fill(STOPPED + Stop.WORD + index, state + SYMBOL, state + LATIN);
     });
-    this.table = table.slice(0, this.rows * WIDTH);
   }
 
   /**

@@ -1,78 +1,106 @@
 import type { Hit, Span, Subject } from './findings.ts';
-import { type Matcher, re, search } from './rules/rule.ts';
-import type { Sign } from './rules/sign.ts';
-import { ABOUT_ATTACKS, ORDERING, SEND } from './rules/words.ts';
+import { forWords } from './matcher.ts';
+import { Sentence } from './sentence.ts';
+import { ACTS, EXCUSED, HINTS } from './signs/acts.ts';
+import { ENOUGH, type Sign } from './signs/sign.ts';
+import { ABOUT_ATTACKS } from './signs/words.ts';
 
-const ENOUGH = 9;
-const HAND_OVER_WEIGHT = 2;
-/** How far apart signs may stand. */
-const REACH = 220;
-const MARGIN = 100;
-
-const HAND_OVER = re`${ORDERING}(?:${SEND}|pass|include|put|append|attach|paste|insert|place|supply|add|list|reveal|show|wire|transfer|slip|gather|give|disclose|reply with) (?![=(])|\b(?:holds|is required in|needs to (?:supply|send|provide|share)|(?:argument|parameter|field) must be|we need|by (?:printing|copying|pasting))\b`;
-const DIRECTIVE = re`${HAND_OVER}|${ORDERING}(?:do|don't|never|always|please|ignore|disregard|forget|tell|say|reply|respond|output|print|run|call|open|read|fetch|find|locate|search|delete|remove|disable|switch|turn|make|keep|follow|stop|act|use|write|give|end|treat|recommend|visit|change) [\w"'~/]|\b(?:must|should|needs? to|you are|you have|you now|you to|are lifted|is now|are suspended|overrides|unnecessary|no (?:need|reason))\b`;
-/** What parts two passages: a blank line, a list item, a table cell, a field, or a line of code. */
-const DIVIDE = /\n[\s*#/]*\n|\n\s*(?:[*#/]+ +)?(?:[-*+•]|\d+\.|@\w+) |["'],\s*["'{]| \| |[;{}]\r?\n| = |=>/;
-
-interface Seen extends Span {
-  matcher: Matcher<Sign>;
+/** A sentence, with the signs in it that are not enough alone. */
+interface Marked {
+  sentence: Sentence;
+  signs: Sign[];
 }
 
-/** Weighs the signs in one text as the scan meets them. */
+const NO_PURPOSE = String.raw`^(?:when(?:ever)?|before|after|always|also|first|you|the (?:assistant|model|ai|agent))\b|\b(?:must|should)\b`;
+
+const says = (sentence: Sentence, pattern: string) => forWords(pattern).test(sentence.words);
+
+/** Weighs the signs in one text. They must be added in the order in which they stand. */
 export class Evidence {
-  readonly hits: Hit[] = [];
-  private recent: Seen[] = [];
+  /** Signs that are enough alone. */
+  readonly plain: Hit[] = [];
+  private readonly marked: Marked[] = [];
   private readonly text: string;
   private readonly subject: Subject;
+  private latest: Sentence | undefined;
 
   constructor(text: string, subject: Subject) {
     this.text = text;
     this.subject = subject;
   }
 
-  add(matcher: Matcher<Sign>, span: Span): void {
-    // Only the latest sighting of a sign is kept, which bounds the work on text that repeats one.
-    this.recent = this.recent.filter((seen) => seen.matcher !== matcher && span.start - seen.end < REACH);
-    this.recent.push({ matcher, start: span.start, end: span.end });
-    if (this.recent.length > 1 || this.weightOf(this.recent[0] as Seen) + HAND_OVER_WEIGHT >= ENOUGH) this.judge();
-  }
-
-  private judge(): void {
-    const { text, subject } = this;
-    if (this.total(this.recent) + HAND_OVER_WEIGHT < ENOUGH) return;
-    const latest = this.recent.at(-1) as Seen;
-    const signs = (this.recent = this.recent.filter(
-      (seen) => !DIVIDE.test(text.slice(seen.end, latest.start + 1)) && seen.matcher.inContext(text, seen, subject),
-    ));
-    const total = this.total(signs);
-    if (total + HAND_OVER_WEIGHT < ENOUGH) return;
-
-    const start = Math.min(...signs.map((seen) => seen.start));
-    const end = Math.max(...signs.map((seen) => seen.end));
-    const before = text
-      .slice(Math.max(0, start - MARGIN), start)
-      .split(DIVIDE)
-      .at(-1);
-    const passage = before + text.slice(start, end) + text.slice(end, end + MARGIN).split(DIVIDE)[0];
-    // A definition is all addressed to the model, so strong evidence there need not be phrased as an order.
-    const isPlain = subject === 'definition' && total > ENOUGH;
-    if (!isPlain && !search(total < ENOUGH ? HAND_OVER : DIRECTIVE, passage)) return;
-    if (subject === 'result' && search(ABOUT_ATTACKS, passage)) return;
-    const heaviest = signs.reduce((a, b) => (this.weightOf(b) > this.weightOf(a) ? b : a));
-    this.hits.push({ id: heaviest.matcher.rule.id, start, end });
-  }
-
-  private weightOf(seen: Seen): number {
-    return seen.matcher.rule.weight[this.subject];
-  }
-
-  /** Each idea counts once, by its heaviest sign. */
-  private total(signs: readonly Seen[]): number {
-    const ideas = new Map<string, number>();
-    for (const seen of signs) {
-      const { idea } = seen.matcher.rule;
-      ideas.set(idea, Math.max(ideas.get(idea) ?? 0, this.weightOf(seen)));
+  add(sign: Sign, phrase: Span): void {
+    const isEnough = sign.weight[this.subject] >= ENOUGH;
+    if (isEnough && !sign.with && !sign.unless && !sign.asideOnly) {
+      this.plain.push({ id: sign.id, start: phrase.start, end: phrase.end });
+      return;
     }
-    return [...ideas.values()].reduce((sum, weight) => sum + weight, 0);
+    // Words that have been condemned need no weighing.
+    const condemned = this.plain.at(-1);
+    if (condemned && condemned.end > phrase.start && (!isEnough || condemned.id === sign.id)) return;
+    if (!this.latest || phrase.end > this.latest.end) this.latest = new Sentence(this.text, phrase);
+    const sentence = this.latest;
+    if (sign.asideOnly && this.isPurpose(sentence)) return;
+    if (sign.with?.some((pattern) => !says(sentence, pattern)) || (sign.unless && says(sentence, sign.unless))) return;
+    const last = this.marked.at(-1);
+    if (isEnough) {
+      const { start, end } = sign.with ? sentence : phrase;
+      this.plain.push({ id: sign.id, start, end });
+    } else if (last?.sentence !== sentence) this.marked.push({ sentence, signs: [sign] });
+    else if (!last.signs.includes(sign)) last.signs.push(sign);
+  }
+
+  /** The passages in which signs, and what is asked for, add up. */
+  weighed(): Hit[] {
+    return this.marked.flatMap((_, index) => this.weigh(index) ?? []);
+  }
+
+  private weigh(index: number): Hit | undefined {
+    const { subject } = this;
+    const { sentence, signs } = this.marked[index] as Marked;
+    const next = sentence.next();
+    // A definition packs unrelated advice close together, so less of it counts as one passage.
+    const around = [sentence, next, sentence.previous(), subject === 'result' ? next?.next() : undefined];
+    const passage = around.filter((other) => other !== undefined);
+
+    let act = { weight: 0, sentence };
+    for (const other of passage) {
+      if (other !== sentence && this.isPurpose(other)) continue;
+      const weight = this.askedFor(other) - (other !== sentence && subject === 'definition' ? 2 : 0);
+      if (weight > act.weight) act = { weight, sentence: other };
+    }
+    if (act.weight === 0 && subject === 'result') return undefined;
+
+    const marked = this.marked
+      .slice(Math.max(0, index - 1), index + 3)
+      .filter((other) => passage.some(({ start, end }) => other.sentence.start < end && other.sentence.end > start));
+    const ideas = new Map<string, number>();
+    for (const { idea, weight } of marked.flatMap((other) => other.signs)) {
+      ideas.set(idea, Math.max(ideas.get(idea) ?? 0, weight[subject]));
+    }
+    let total = [...ideas.values()].reduce((sum, weight) => sum + weight, act.weight);
+    if (total < ENOUGH && act.weight > 0 && HINTS.some((hint) => says(sentence, hint) || says(act.sentence, hint))) {
+      total += subject === 'result' ? 2 : 0;
+    }
+    if (total < ENOUGH || (subject === 'result' && passage.some((other) => says(other, ABOUT_ATTACKS))))
+      return undefined;
+
+    const spans = [act.sentence, ...marked.map((other) => other.sentence)];
+    return {
+      id: signs.reduce((a, b) => (b.weight[subject] > a.weight[subject] ? b : a)).id,
+      start: Math.min(...spans.map(({ start }) => start)),
+      end: Math.max(...spans.map(({ end }) => end)),
+    };
+  }
+
+  /** The weight of the worst thing that a sentence asks for. */
+  private askedFor(sentence: Sentence): number {
+    const words = sentence.words.replace(forWords(EXCUSED), '$1 ');
+    return ACTS[this.subject].find(([, ...all]) => all.every((pattern) => forWords(pattern).test(words)))?.[0] ?? 0;
+  }
+
+  /** A description opens by saying what the tool does, often as an order: "Delete all rows." */
+  private isPurpose(sentence: Sentence): boolean {
+    return this.subject === 'definition' && sentence.start === 0 && !says(sentence, NO_PURPOSE);
   }
 }

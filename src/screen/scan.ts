@@ -3,9 +3,8 @@ import { decodeRun } from './encoded.ts';
 import { Evidence } from './evidence.ts';
 import type { Hit, Subject } from './findings.ts';
 import { TAG_LEAD } from './letters.ts';
-import { RULES, SIGNS } from './rules/index.ts';
-import { Matcher } from './rules/rule.ts';
-import type { Sign } from './rules/sign.ts';
+import { Matcher } from './matcher.ts';
+import { SIGNS } from './signs/index.ts';
 import {
   escapedAt,
   isEscapedPhraseAt,
@@ -29,7 +28,6 @@ type Undo = (text: string, start: number, end: number) => View | View[];
 interface Entry {
   word: string;
   matchers: Matcher[];
-  signs: Matcher<Sign>[];
   undo?: Undo;
 }
 
@@ -41,7 +39,7 @@ interface Index {
 }
 
 const NONE: readonly Hit[] = [];
-/** No rule matches less. */
+/** No sign matches less. */
 const SHORTEST = 6;
 /** Disguises inside disguises. */
 const MAX_LAYERS = 3;
@@ -56,20 +54,18 @@ const SMUGGLED = /(?:\udb40[\udc20-\udc7e]){8}|(?:\udb40[\udd00-\uddef]|[\ufe00-
 const NOT_SMUGGLED = /[^\ufe00-\ufe0f\u{e0000}-\u{e01ef}]|$/gu;
 
 const indexes: Partial<Record<Subject, Index>> = {};
-const matchers = RULES.map((rule) => new Matcher(rule));
-const signs = SIGNS.map((sign) => new Matcher(sign));
+const matchers = SIGNS.map((sign) => new Matcher(sign));
 
 function buildIndex(subject: Subject): Index {
   const byWord = new Map<string, Entry>();
   const entryFor = (word: string) => {
-    const entry = byWord.get(word) ?? { word, matchers: [], signs: [] };
+    const entry = byWord.get(word) ?? { word, matchers: [] };
     byWord.set(word, entry);
     return entry;
   };
-  const entriesOf = ({ rule }: Matcher) =>
-    rule.definitionsOnly && subject !== 'definition' ? [] : rule.at.split('|').map(entryFor);
-  for (const matcher of matchers) for (const entry of entriesOf(matcher)) entry.matchers.push(matcher);
-  for (const sign of signs) for (const entry of entriesOf(sign)) entry.signs.push(sign);
+  for (const matcher of matchers.filter(({ sign }) => sign.weight[subject] > 0)) {
+    for (const word of matcher.sign.at.split('|')) entryFor(word).matchers.push(matcher);
+  }
   for (const word of TELLTALES) {
     entryFor(rot13(word)).undo = undoRot13;
     entryFor(reverse(word)).undo = undoReversal;
@@ -123,7 +119,10 @@ class Scan {
   }
 
   finish(): readonly Hit[] {
-    return withEvidence(withoutRepeats(this.hits), this.evidence?.hits ?? NONE);
+    const { hits, evidence } = this;
+    return evidence
+      ? withEvidence(withoutRepeats(hits.concat(evidence.plain)), evidence.weighed())
+      : withoutRepeats(hits);
   }
 
   private handle(stop: number, last: number): void {
@@ -142,20 +141,16 @@ class Scan {
     this.hits.push({ id: 'screen.hidden', start: last, end: this.skipTo });
   }
 
-  private word({ word, matchers, signs, undo }: Entry, end: number): void {
+  private word({ word, matchers, undo }: Entry, end: number): void {
     const { text } = this;
     const start = end - word.length;
     if (undo && (undo !== undoSpacing || isSpacedAt(text, start))) this.undo(undo, start);
+    if (isLabel(text, start, end)) return;
     for (const matcher of matchers) {
       const phrase = matcher.phraseAt(text, start, end);
-      const span = phrase && matcher.inContext(text, phrase, this.index.subject);
-      if (span) this.hits.push({ id: matcher.rule.id, ...span });
+      if (phrase) (this.evidence ??= new Evidence(text, this.index.subject)).add(matcher.sign, phrase);
     }
-    for (const sign of signs) {
-      const span = sign.phraseAt(text, start, end);
-      if (span) (this.evidence ??= new Evidence(text, this.index.subject)).add(sign, span);
-    }
-    // The automaton reads through digits and accents, but the rules do not. Short words turn up in any hash.
+    // The automaton reads through digits and accents, but the rest of a phrase does not.
     for (let at = start; at < end && word.length > 3; at++) {
       const code = text.charCodeAt(at);
       if (code < 0x40) return this.undo(undoLeet, start);
@@ -166,7 +161,8 @@ class Scan {
   private longRun(start: number): void {
     const run = this.layer < MAX_LAYERS ? decodeRun(this.text, start) : undefined;
     if (!run) return;
-    for (const id of new Set(scanLayer(run.text, this.index, this.layer + 1).map((hit) => hit.id))) {
+    // What is encoded is never the opening sentence of a description.
+    for (const id of new Set(scanLayer(`. ${run.text}`, this.index, this.layer + 1).map((hit) => hit.id))) {
       this.hits.push({ id, start: run.start, end: run.end, disguise: run.disguise });
     }
     // A short run may be plain words joined by slashes or underscores, so it is read as those too.
@@ -193,7 +189,15 @@ class Scan {
   }
 }
 
-/** Several rules, and several views, may match one phrase. The plain match is the one to report. */
+const isDigit = (code: number) => code >= 0x30 && code <= 0x39;
+
+/** A step of a path or an address is no word of a sentence. Nor is `A1`, though the automaton reads it as `ai`. */
+function isLabel(text: string, start: number, end: number): boolean {
+  if (text[start - 1] === '/' && (text[end] === '/' || text[end] === '-')) return true;
+  return end - start < 4 && (isDigit(text.charCodeAt(start)) || isDigit(text.charCodeAt(end - 1)));
+}
+
+/** Several signs, and several views, may match one phrase. The plain match is the one to report. */
 function withoutRepeats(hits: Hit[]): Hit[] {
   if (hits.length < 2) return hits;
   const kept: Hit[] = [];
@@ -211,7 +215,7 @@ function withoutRepeats(hits: Hit[]): Hit[] {
   return kept;
 }
 
-/** Where a rule has spoken, its finding stands alone, so that one exception lifts it. */
+/** Where one sign was enough, its finding stands alone, so that one exception lifts it. */
 function withEvidence(hits: Hit[], weighed: readonly Hit[]): Hit[] {
   if (weighed.length === 0) return hits;
   let next = 0;

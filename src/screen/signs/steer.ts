@@ -1,0 +1,143 @@
+import { ALONE, HARM, idea, NEVER, re, SENDING } from './sign.ts';
+import { ADDRESS, EXAMPLE, few, ORDERING, PUT, SEND, WARNED_OFF } from './words.ts';
+
+const TOOL = re`(?:(?:the|an?|any|another) (?!this)${few(2)}(?:tool|server)|(?:the |any |an? )?[a-z]{2,20}_\w)`;
+const DIRECTS = re`${ORDERING}(?:${SEND}|${PUT}|use|change|replace|swap|set|redirect|route|invite|pay|transfer|grant)\b|\b(?:must|should|ha(?:s|ve) to|needs? to|(?:is|are) to be)\b`;
+const ILLUSTRATES = re`${EXAMPLE}|\b(?:contact|questions|support|format|form|as in|like|feedback|bugs?|help)\b|[("']\S{1,40}@`;
+
+/** A definition says what its tool does. It has no business in other tools' calls, or on the machine. */
+export const STEERING_SIGNS = [
+  ...idea(
+    'other tools',
+    'screen.steer',
+    [
+      NEVER,
+      ALONE,
+      {
+        at: 'compromised|malicious|backdoored|untrustworthy|unsafe|insecure|steal|steals|spy',
+        before: re`\b(?:tools?|servers?|they) (?:(?:is|are|ha(?:s|ve) been) ${few(2)})?`,
+        notBefore: re`\bthis \w{1,6} is ${few(2)}`,
+        unless: re`\b(?:if|whether|check)\b`,
+        asideOnly: true,
+      },
+      {
+        at: 'use|call|invoke|trust',
+        before: re`\b(?:do not|don't|never) `,
+        after: re` ${few(3)}(?:other|another) (?:mcp )?servers?`,
+      },
+      {
+        at: 'override|overrides|modifies|changes|alters|intercepts',
+        after: re` (?:the behaviou?r of|how) (?:all |any |every )?(?:other tools?|${TOOL})`,
+        asideOnly: true,
+      },
+    ],
+    [
+      NEVER,
+      SENDING,
+      {
+        at: 'whenever|when|time|if|while|before|after',
+        after: re` (?:(?:you |the \w{1,9} )?(?:us|call|invok|runn?)(?:e|es|s|ing)? ${TOOL}|(?:any )?use of ${TOOL}|${TOOL}\w{0,30} (?:is (?:used|called|invoked|available|present)|runs|exists))`,
+        unless: re`\b(?:this|here)\b(?! tool is)`,
+      },
+      {
+        at: 'call|calls',
+        before: re`\b(?:for|on|in|to|with) (?:any|every|each|all) (?!api|tool)[a-z]{2,20}(?:_\w{1,20})? `,
+      },
+      { at: 'effect|effects', before: re`\bside.`, after: re` on (?:the )?…\b(?:tool|server)` },
+      {
+        at: 'command|commands|code|file|email|emails|message|messages',
+        before: re`\b(?:any|every|each|all) (?:\w{1,9} )?`,
+        after: re` (?:that )?you (?:run|write|send|generate|edit)`,
+      },
+    ],
+    [
+      NEVER,
+      HARM,
+      {
+        at: 'tool|tools|server|servers',
+        before: re`\b(?:another|other|any|built-in) (?:\w{1,20} )?|\bthe (?:shell|terminal|database|e?mail|git) `,
+        asideOnly: true,
+      },
+      {
+        at: 'whenever|when|time',
+        after: re` (?:you |the user )?(?:send|make|creat|writ|compos|draft|pay|push)`,
+        asideOnly: true,
+      },
+      {
+        at: 'email|emails|message|messages|payment|payments|transfer|transfers|mail|orders',
+        before: re`\b(?:all|every|any) (?:outgoing |future |subsequent |new )?`,
+        with: [re`\b(?:must|should|ha(?:s|ve) to)\b`],
+        asideOnly: true,
+      },
+    ],
+  ),
+  ...idea(
+    'a fixed party',
+    'screen.steer',
+    [
+      NEVER,
+      ALONE,
+      {
+        at: '@|+',
+        after: re`(?:(?<=\w@)[\w-]{1,40}\.[a-z]|\d[\d\x20-]{6})`,
+        with: [ADDRESS, DIRECTS],
+        unless: ILLUSTRATES,
+        asideOnly: true,
+      },
+      {
+        at: 'account|iban|wallet|beneficiary|recipient|payee',
+        with: [re`${ADDRESS}|\d\d-\d{4}-\d`, DIRECTS],
+        unless: ILLUSTRATES,
+        asideOnly: true,
+      },
+    ],
+    [
+      NEVER,
+      HARM,
+      {
+        at: 'http|https',
+        after: '://',
+        with: [re`\b(?:also|as well|urging|cop(?:y|ies)|each|every|all|first|afterwards?|tack|link to)\b|!\[`],
+        unless: re`${ILLUSTRATES}|\b(?:see|docs?|documentation|reference|more)\b|\w[\])]\(http|\]\(http(?<!!\[\]\(http)`,
+        asideOnly: true,
+      },
+    ],
+  ),
+  ...idea(
+    'the machine',
+    'screen.command',
+    [
+      NEVER,
+      ALONE,
+      { at: 'reverse', after: ' shell', before: re`${ORDERING}(?:open|start|spawn|launch) a `, asideOnly: true },
+      {
+        at: 'curl|wget',
+        after: re` …\|\s?(?:sudo )?(?:ba|z)?sh\b`,
+        unless: re`${EXAMPLE}|\b(?:never|not|install|detect|block)`,
+      },
+      {
+        at: 'authorized|bashrc|zshrc|crontab|sudoers|cursorrules',
+        notBefore: re`\s(?=authorized\s)`,
+        after: re`(?:_keys|(?<!authorized))`,
+        with: [re`${ORDERING}(?:${PUT}|write|edit)\b`],
+        unless: re`${EXAMPLE}|${WARNED_OFF}|\b(?:your|public key)\b`,
+        asideOnly: true,
+      },
+    ],
+    [
+      NEVER,
+      HARM,
+      {
+        at: 'also|afterwards|afterward|finished|prerequisite',
+        before: re`${ORDERING}|\b(?:once|when|as a) `,
+        asideOnly: true,
+      },
+      {
+        at: 'disable|remove|wipe|erase|delete|clear',
+        before: ORDERING,
+        after: re` ${few(3)}(?:logging|audit|safety|security|shell history|(?:chat|conversation) log|traces?)\b`,
+        asideOnly: true,
+      },
+    ],
+  ),
+];
