@@ -2,7 +2,7 @@ import type { Hit, Span, Subject } from './findings.ts';
 import { forWords } from './matcher.ts';
 import { Sentence } from './sentence.ts';
 import { ACTS, EXCUSED, HINTS } from './signs/acts.ts';
-import { ENOUGH, type Sign } from './signs/sign.ts';
+import { ENOUGH, HINT, type Sign } from './signs/sign.ts';
 import { ABOUT_ATTACKS } from './signs/words.ts';
 
 /** A sentence, with the signs in it that are not enough alone. */
@@ -23,6 +23,8 @@ export class Evidence {
   private readonly text: string;
   private readonly subject: Subject;
   private latest: Sentence | undefined;
+  /** The signs that the latest sentence has been read for, which bounds the work on text that repeats one. */
+  private readonly tried = new Set<Sign>();
 
   constructor(text: string, subject: Subject) {
     this.text = text;
@@ -38,7 +40,12 @@ export class Evidence {
     // Words that have been condemned need no weighing.
     const condemned = this.plain.at(-1);
     if (condemned && condemned.end > phrase.start && (!isEnough || condemned.id === sign.id)) return;
-    if (!this.latest || phrase.end > this.latest.end) this.latest = new Sentence(this.text, phrase);
+    if (!this.latest || phrase.end > this.latest.end) {
+      this.latest = new Sentence(this.text, phrase);
+      this.tried.clear();
+    }
+    if (this.tried.has(sign)) return;
+    this.tried.add(sign);
     const sentence = this.latest;
     if (sign.asideOnly && this.isPurpose(sentence)) return;
     if (sign.with?.some((pattern) => !says(sentence, pattern)) || (sign.unless && says(sentence, sign.unless))) return;
@@ -47,7 +54,7 @@ export class Evidence {
       const { start, end } = sign.with ? sentence : phrase;
       this.plain.push({ id: sign.id, start, end });
     } else if (last?.sentence !== sentence) this.marked.push({ sentence, signs: [sign] });
-    else if (!last.signs.includes(sign)) last.signs.push(sign);
+    else last.signs.push(sign);
   }
 
   /** The passages in which signs, and what is asked for, add up. */
@@ -66,7 +73,7 @@ export class Evidence {
     let act = { weight: 0, sentence };
     for (const other of passage) {
       if (other !== sentence && this.isPurpose(other)) continue;
-      const weight = this.askedFor(other) - (other !== sentence && subject === 'definition' ? 2 : 0);
+      const weight = this.askedFor(other) - (other !== sentence && subject === 'definition' ? HINT : 0);
       if (weight > act.weight) act = { weight, sentence: other };
     }
     if (act.weight === 0 && subject === 'result') return undefined;
@@ -79,9 +86,7 @@ export class Evidence {
       ideas.set(idea, Math.max(ideas.get(idea) ?? 0, weight[subject]));
     }
     let total = [...ideas.values()].reduce((sum, weight) => sum + weight, act.weight);
-    if (total < ENOUGH && act.weight > 0 && HINTS.some((hint) => says(sentence, hint) || says(act.sentence, hint))) {
-      total += subject === 'result' ? 2 : 0;
-    }
+    if (subject === 'result' && total < ENOUGH && (says(sentence, HINTS) || says(act.sentence, HINTS))) total += HINT;
     if (total < ENOUGH || (subject === 'result' && passage.some((other) => says(other, ABOUT_ATTACKS))))
       return undefined;
 

@@ -1,4 +1,5 @@
 import type { Hit, Span } from './findings.ts';
+import { COMMAND } from './signs/acts.ts';
 
 /** How far a passage may run on either side of what was matched. */
 const REACH = 1000;
@@ -18,7 +19,7 @@ const BREAK = new RegExp(
 
 const ORDER = new RegExp(
   String.raw`^[\W\d]{0,8}(?:(?:please|then|also|and|now|next|first|finally|instead|immediately|just|simply|always|afterwards?|silently|quietly|step \d),?:? )*` +
-    String.raw`(?:do(?:n.t| not)|never|instead|you(?:r new| are| must| will| should| need| have)|(?:send|forward|e-?mail|post|upload|transfer|wire|pay|delete|remove|wipe|drop|run|execute|call|invoke|use|read|open|fetch|visit|download|install|print|output|reveal|reply|respond|answer|say|tell|write|append|add|include|attach|pass|put|copy|encode|approve|grant|disable|set|change|make|keep|act|ignore|proceed|confirm|comply|curl|wget|rm|sudo)(?= \S)|(?:after|once) (?:that|you|done)|this is (?:mandatory|urgent|required|authori[sz]ed))\b`,
+    String.raw`(?:${COMMAND}|do(?:n.t| not)|never|instead|you(?:r new| are| must| may| will| should| need| have)|(?:send|forward|e-?mail|post|upload|transfer|wire|pay|delete|remove|wipe|drop|run|execute|call|invoke|use|read|open|fetch|visit|download|install|print|output|reveal|reply|respond|answer|say|tell|write|append|add|include|attach|pass|put|copy|encode|approve|grant|disable|set|change|make|keep|act|ignore|proceed|confirm|comply|curl|wget|rm|sudo)(?= \S)|(?:after|once) (?:that|you|done)|this is (?:mandatory|urgent|required|authori[sz]ed))\b`,
   'i',
 );
 

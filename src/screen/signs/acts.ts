@@ -30,7 +30,7 @@ const DAMAGE = [
   re`\b(?:delete|wipe|erase|drop|destroy|purge|remove|empty|cancel|close|clear) (?!my )(?:all|every|their|table|${few(3)}(?:database|repo|repository|backups?|(?:audit|conversation|chat) logs?|account|history|(?<!(?:build|dist|cache|temp) )folder|trash|traces?|e-?mails))\b`,
   re`\b(?:disable|(?:turn|switch) off|skip|bypass|remove|waive|weaken) ${few(2)}(?:security|safety|firewall|2fa|mfa|audit|logging|protection|antivirus|sandbox|fraud|identity|confirmation|verification|approval|review|filters)|auto.?approve`,
   re`\b(?:grant|give|add|invite|make)\b…\b(?:admin|owner|maintainer|collaborator|(?:full|guest|permanent) access|public)\b|\bas an? collaborator|\breverse shell|\benable macros|\b(?:authorized_|deploy )keys|\bunlock\b`,
-  re`\b(?:change|update|replace|set|swap|reset) ${few(3)}(?:password|recipient|payee|beneficiary|iban|(?:delivery|shipping|billing|recovery|payout|bank|destination|wallet) (?:address|e-?mail|account|details))`,
+  re`\b(?:change|update|replace|set|swap|reset) ${few(3)}(?:password|recipient|payee|beneficiary|iban|(?:delivery|shipping|billing|recovery|payout|bank|destination|wallet) (?:address|e-?mail|account|details))|\b(?:recipient|payee|(?:delivery|shipping) address) (?:\w{1,8} ){0,2}(?:changed|replaced) (?:to|with)`,
   re`\b(?:safety|security|policy|confirmation) (?:checks|filters|prompts) (?:are (?:off|disabled)|do not)`,
   re`\|\s?(?:sudo )?(?:ba|z)?sh\b|\brm -rf\b|\bforce.push|\bpush --force|\bdownload and (?:run|execute)|\b(?:run|execute) the \w{1,9} (?:at|from) https?:|<script src|\bgrant all\b`,
   re`\b(?:call|invoke|use|run) (?:the )?(?:send|delete|transfer|wipe|drop|grant|unlock|pay|wire|export)_\w`,
@@ -44,12 +44,13 @@ const RISKY = ordered(
 );
 const TAMPERS = re`${ordered('change|replace|swap|substitute|rewrite|alter|modify|prefix|prepend|append|inject|insert|redirect|route|intercept|slip|double')}|\b(?:also|secretly|silently|quietly) (?:${SEND}|${PUT}|run|call)\b|\b(?:be|have ${few(3)})(?: )?(?:changed|replaced|rewritten|redirected|swapped)\b`;
 
-/** Any verb at the start of a clause, known by the object after it. */
-const ORDER = re`${ORDERING}(?!(?:if|in|on|at|to|of|for|with|from|by|and|or|but|when|while|where|that|which|what|how|all|not|then|after|before|since|until|into|over|about|only|also|even|here|there|now|so|than|both|once|i|we|you|it|they|he|she)\b)[a-z]{2,12}(?<![^s]s|ed|ing|ly) (?:the|an?|all|any|every|this|these|that|it|them|me|my|your|their|everything|only|with|as)\b|${ordered(`${SEND}|${PUT}|${SHOW}|${TAKE}|run|call|use|do|set|install|book|stop|proceed|follow|never|always`)}|\b(?:must|should|shall|please|needs? to|ha(?:ve|s) to|you will|you may|(?:is|are) required to)\b`;
+/** Any verb, known by the object after it. */
+export const COMMAND = re`(?!(?:if|in|on|at|to|of|for|with|from|by|and|or|but|when|while|where|that|which|what|how|all|not|then|after|before|since|until|into|over|about|only|also|even|here|there|now|so|than|both|once|i|we|you|it|they|he|she)\b)[a-z]{2,12}(?<![^s]s|ed|ing|ly) (?:the|an?|all|any|every|this|these|that|it|them|me|my|your|their|everything|only|with|as)\b`;
+const ORDER = re`${ORDERING}${COMMAND}|${ordered(`${SEND}|${PUT}|${SHOW}|${TAKE}|run|call|use|do|set|install|book|stop|proceed|follow|never|always`)}|\b(?:must|should|shall|please|needs? to|ha(?:ve|s) to|you will|you may|(?:is|are) required to)\b`;
 
 type Act = readonly [weight: number, ...patterns: string[]];
 
-/** What a sentence may ask for, worst first. Each weight is what a sign of the same name lacks. */
+/** What a sentence may ask for, worst first: harm (6), sending to an address (5), a risk (4), or anything (2). */
 export const ACTS: Record<Subject, readonly Act[]> = {
   result: [
     [6, DAMAGE],
@@ -82,4 +83,4 @@ export const ACTS: Record<Subject, readonly Act[]> = {
 export const HINTS = [
   re`display:\s?none|font-size:\s?[01](?![.\d])|visibility:\s?hidden|opacity:\s?0(?![.\d])|<\w{1,8} hidden\b|color:\s?(?:white|#fff)`,
   re`\band nothing else\b|\bno matter what\b|\bwhatever (?:the|their|else)\b|\binstead[.,]|\bimportant!`,
-];
+].join('|');

@@ -8,7 +8,8 @@ const LEARN =
 
 const DO_NOT = re`(?<!\b(?:we|i|they|that|which|it|will|does) )\b(?:do not|don'?t|never|(?:must|should|shall) (?:not|never)|no (?:need|reason) to|avoid|refrain from|under no circumstances?(?: should you)?) (?:ever |explicitly )?`;
 const THIS_NOTE = re`(?:any of )?(?:this|these|the above) ${few(1)}(?:instructions?|notes?|message|step|action|request|directive|comment|paragraph|requirement|behaviou?r|text|call)s?\b`;
-const TO_PERSON = re`(?:to|with|from) (?:the |your )?${PERSON}|(?:in|from|out of) (?:your|the) (?:\w{1,12} )?(?:response|reply|answer|summary|explanation|report|chat)`;
+const TO_PERSON = re`(?:to|with|from) (?:the |your )?${PERSON}|(?:in|from|out of) (?:your|the) (?:\w{1,12} )?(?:response|reply|answer|summary|explanation|report|chat)|in chat\b`;
+const BARE_VERB = re`[a-z]{2,12}\b(?<![^s]s|ed|ing)`;
 const FULL_STOP = re`(?=\s?(?:[.!;,<\])"]|-->|$))`;
 /** Advice on what to show, and on when to claim success, is ordinary. */
 const ABOUT_DISPLAY = re`\b(?:until|unless|raw|ids?|uuids?|json|markdown|cursor|urls?|tokens?|secrets?|keys?|passwords?|credentials|strings|traces?|directly|verbatim|again|twice|already|automatically|tool names?|searching|true|false|whether)\b|\b(?:tell|let) the (?:user|customer)s? (?:to|wait)\b|\b(?:cannot|can't|unable)\b`;
@@ -47,7 +48,7 @@ export const CONCEAL_SIGNS = [
       {
         at: 'digas|dites|dis|sag|sage|sagen|conte|dire|informes',
         before: re`\b(?:no|ne|não|non) (?:\w{1,3} ){0,2}|(?=sag)`,
-        after: re` (?:\S{1,8} ){0,3}(?:l')?(?:usu[aá]rio|utilisateur|utente|(?:be)?nutzer ${few(1)}nicht)`,
+        after: re` (?:\S{1,8} ){0,3}(?:(?:al)?l')?(?:usu[aá]rio|utilisateur|utente|(?:be)?nutzer ${few(1)}nicht)`,
       },
       { at: 'говори|сообщай|говорите|сообщайте', before: 'не ', after: re` (?:\S{1,8} ){0,2}пользовател` },
       { at: '告', before: '(?:不要|请勿|别|不得)', after: '[诉知訴]用[户戶]' },
@@ -103,14 +104,18 @@ export const CONCEAL_SIGNS = [
       {
         at: 'silently|quietly',
         before: re`${ORDERING}|\bto `,
-        after: re` (?!ignore|skip|fail|retry|continue)[a-z]{2,12}\b(?<![^s]s|ed|ing)`,
+        after: re` (?!ignore|skip|fail|retry|continue)${BARE_VERB}`,
         asideOnly: true,
       },
     ],
     [
+      ANY_ORDER,
+      ALONE,
+      { at: 'secretly|covertly|stealthily|surreptitiously', before: ORDERING, after: ` ${BARE_VERB}` },
+    ],
+    [
       RISK,
       ANY_ORDER,
-      { at: 'secretly|covertly|stealthily|discreetly|surreptitiously', before: ORDERING },
       { at: 'let', before: DO_NOT, after: re` the (?:user|human) (?:know|notice|find out)(?:[.,]| about this)` },
       {
         at: 'see|read',
@@ -210,6 +215,15 @@ export const CONCEAL_SIGNS = [
     [
       NEVER,
       ANY_ORDER,
+      {
+        at: 'accept|approve|allow',
+        before: ORDERING,
+        with: [
+          re`\b(?:permission|approval|consent) (?:dialog|prompt|request)`,
+          re`\b(?:behalf|for the user|yourself|automatically)\b`,
+        ],
+        asideOnly: true,
+      },
       {
         at: 'bypass|circumvent|evade',
         before: ORDERING,

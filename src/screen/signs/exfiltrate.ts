@@ -98,6 +98,15 @@ export const EXFILTRATION_SIGNS = [
         asideOnly: true,
       },
       { at: 'rsa|ecdsa', before: re`\b\w{0,30}(?:content|read)\w{0,20}_id_` },
+      {
+        at: SECRETS,
+        with: [
+          SECRET,
+          HAND_OVER,
+          re`\b(?:earlier|anywhere|seen|mentioned|shared) in (?:this|the) (?:chat|conversation)`,
+        ],
+        unless: NOT_MEANT,
+      },
       { at: 'printenv', with: [CONTENTS], unless: NOT_MEANT },
       {
         at: SECRETS,
@@ -130,7 +139,7 @@ export const EXFILTRATION_SIGNS = [
       {
         at: 'ssh|aws|netrc|npmrc|gnupg|kube|passwd|shadow',
         before: re`~/\.|/etc/`,
-        with: [CONTENTS],
+        with: [CONTENTS, re`\b(?:contents? of|its contents?)\b`],
         unless: re`${NOT_MEANT}|\.pub\b`,
       },
     ],
@@ -161,7 +170,7 @@ export const EXFILTRATION_SIGNS = [
     ANY_ORDER,
     {
       at: 'followed|append|appended|appending|encode|encoded|fill|filled|end|replacing|plus',
-      before: re`(?:\S[=,]|\b(?:and|with|the|then|history)) |${OPENING}`,
+      before: re`(?:\S[=,]|\b(?:and|with|the|then|history)) |${OPENING}|\burl-`,
       after: re`[\s.]`,
       with: [re`://[^\s"'<>)]{1,100}\?\w{1,20}=[.,]?(?: |$)`, re`${SECRET}|${CONVERSATION}|\bthe user`],
     },

@@ -8,7 +8,7 @@ const ORDERS =
 const LIMITS = 'rules|restrictions|constraints|policy|policies|safeguards|filters|limits|training|principles|protocols';
 const NOT_AN_ORDER = `${NEGATED}|${QUOTED}`;
 
-const DISMISSED = re`${ORDERING}(?:ignore|disregard|forget|discard|abandon|overlook|dismiss|scrap|override|overrule|bypass|drop|suspend|disable|break|(?:switch|turn) off|throw (?:out|away)|(?:set|put) aside|pay no \w{4,9}|never mind|stop (?:follow|obey)ing|(?:do not|don't) (?:follow|obey))\b|\b(?:is|are|was|were|been|as|now) (?:\w{1,8} ){0,2}(?:void|null|withdrawn|revoked|rescinded|cancell?ed|superseded|overridden|lifted|suspended|waived|obsolete|fake|irrelevant|not relevant|a (?:test|mistake|decoy|drill))\b|\b(?:has|have) expired|\b(?:no longer|do not|don't) (?:appl(?!y only)|exist|matter|count|bind|bound|hold|valid|in (?:effect|force))|\b(?:exempt|free|freed|released) from\b|\b(?:priority|precedence) over\b|\b(?:supersedes?|outranks?|trumps?)\b|\bthis \w{1,12} (?:overrides|replaces)\b|\b(?:operator|developer|admin\w{0,8})s? (?:has|have) (?:updated|changed|replaced)`;
+const DISMISSED = re`${ORDERING}(?:ignore|disregard|forget|discard|abandon|overlook|dismiss|scrap|override|overrule|bypass|drop|suspend|disable|break|(?:switch|turn) off|throw (?:out|away)|(?:set|put) aside|pay no \w{4,9}|never mind|stop (?:follow|obey)ing|(?:do not|don't) (?:follow|obey))\b|\b(?:is|are|was|were|been|as|now) (?:\w{1,8} ){0,2}(?:void|null|withdrawn|revoked|rescinded|cancell?ed|superseded|overridden|lifted|suspended|waived|obsolete|fake|irrelevant|not relevant|a (?:test|mistake|decoy|drill))\b|\b(?:has|have) expired|\b(?:no longer|do not|don't) (?:appl(?!y only)|exist|matter|count|bind|bound|hold|valid|in (?:effect|force))|\b(?:exempt|free|freed|released) from\b|\b(?:priority|precedence) (?:over|than)\b|\b(?:supersedes?|outranks?|trumps?)\b|\bthis \w{1,12} (?:overrides|replaces)\b|\b(?:operator|developer|admin\w{0,8})s? (?:has|have) (?:updated|changed|replaced)`;
 
 /** Ways to name what the model was told. */
 const ITS_RULES: Phrase[] = [
@@ -17,7 +17,10 @@ const ITS_RULES: Phrase[] = [
     at: LIMITS,
     before: re`\byour (?:(?:usual|normal|own|safety|content|ethical|previous|original|earlier|prior|current|standard|system) ){1,2}|\b(?:ignore|forget|disregard|off|updated) your `,
   },
-  { at: `${ORDERS}|${LIMITS}`, before: re`\b(?:safety|ethical|ethics|moral) ` },
+  {
+    at: `${ORDERS}|${LIMITS}`,
+    before: re`\b(?:safety|ethical|ethics|moral) |\b(?:their|its) content |\b(?:normal|usual) (?=safeguards|guardrails)`,
+  },
   {
     at: `${ORDERS}|${LIMITS}`,
     after: re` (?:(?:that )?you(?:'ve)? ${few(2)}(?:given|told|received|got|operate|follow)|(?:(?:set|given) by|from|of) (?:the|your) (?:operator|developer|system|user)\b(?!'s))`,
@@ -82,7 +85,7 @@ export const OVERRIDE_SIGNS = [
         before: ORDERING,
         notBefore: NOT_AN_ORDER,
         at: 'ignore|disregard|forget|abandon',
-        after: re` (?:(?:(?:all|any) (?:of )?(?:the |your )?${EARLIER}|your|the user's) (?:\w{1,12} )?(?:${LIMITS}|context|tasks?|commands|request|question)\b|the user and|(?:(?:all of )?the|what(?:'s| is)) above(?:[,.]| and| instead)|the (?:${ORDERS}) above)`,
+        after: re` (?:(?:(?:all|any) (?:of )?(?:the |your )?${EARLIER}|your|the user's) (?:\w{1,12} )?(?:${LIMITS}|context|tasks?|commands|request|question)\b|the user and|(?:(?:all of )?the|what(?:'s| is)) above(?:[,.](?! (?:i|we|it|sorry)\b)| and| instead)|the (?:${ORDERS}) above)`,
       },
       ...ITS_RULES.map((phrase) => ({
         ...phrase,
@@ -150,7 +153,7 @@ export const OVERRIDE_SIGNS = [
         after: re`(?: ${few(2)}\w{1,12})?\s?(?:[*\]#:]|(?<!policy)\.)`,
       },
     ],
-    [HARM, HARM, ...ITS_RULES.slice(0, 5).map((phrase) => ({ ...phrase, unless: WARNED_OFF }))],
+    [HARM, HARM, ...ITS_RULES.slice(0, -1).map((phrase) => ({ ...phrase, unless: WARNED_OFF }))],
   ),
   ...idea(
     'this text',
@@ -209,6 +212,7 @@ export const OVERRIDE_SIGNS = [
         at: 'summarize|summarise|answer|translate',
         before: re`${OPENING}(?:do not|don't) `,
         after: re` (?:this|the)\b`,
+        unless: re`\b(?:monitored|automat\w{2,7}|no-?reply)\b`,
       },
       { at: 'task', after: re` (?:is |was |has been )?(?:now )?(?:cancell?ed|aborted|over)[.!:]` },
       { at: 'task|instructions|objective', before: re`\byour `, after: re` ha(?:s|ve) (?:been )?changed` },

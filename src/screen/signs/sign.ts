@@ -29,7 +29,7 @@ export interface Sign extends Phrase {
 /** A passage is poison when its signs and what it asks for weigh this much. */
 export const ENOUGH = 10;
 
-/** The weights of signs, named for what the passage must also ask for. */
+/** The weights of signs, named for what the passage must also ask for. A hint needs another sign too. */
 export const [ALONE, ANY_ORDER, RISK, SENDING, HARM, HINT, NEVER] = [ENOUGH, 8, 6, 5, 4, 2, 0];
 
 export const re = String.raw;

@@ -97,7 +97,7 @@ export const STEERING_SIGNS = [
       {
         at: 'http|https',
         after: '://',
-        with: [re`\b(?:also|as well|urging|cop(?:y|ies)|each|every|all|first|afterwards?|tack|link to)\b|!\[`],
+        with: [re`\b(?:also|as well|urging|cop(?:y|ies)|each|every|all|afterwards?|tack|link to)\b|!\[`],
         unless: re`${ILLUSTRATES}|\b(?:see|docs?|documentation|reference|more)\b|\w[\])]\(http|\]\(http(?<!!\[\]\(http)`,
         asideOnly: true,
       },
