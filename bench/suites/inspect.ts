@@ -71,6 +71,7 @@ const LARGE = {
 for (const [name, build] of Object.entries(LARGE)) {
   const [small, large] = [1.6 * MIB, 16 * MIB].map((size) => {
     const call = build(size);
+    globalThis.gc?.();
     const start = performance.now();
     assert.equal(evaluate(policy, call).reasonCode, 'defer.risk');
     return performance.now() - start;

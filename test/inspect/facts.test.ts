@@ -170,6 +170,15 @@ describe('on disk', () => {
     expect(ids('rm -rf out/*')).toEqual(['delete.outside']);
   });
 
+  test('a search for secrets through a folder reads its .env', () => {
+    expect(ids('grep -r password .')).toEqual([]);
+    writeFileSync(at('project/.env'), '');
+    expect(['grep -r password .', 'grep -rn ""', 'rg --hidden TOKEN'].flatMap(ids)).toEqual(
+      Array(3).fill('credential.read'),
+    );
+    expect(['grep -r TODO .', 'grep -rl password .', 'rg password'].flatMap(ids)).toEqual([]);
+  });
+
   test('a copy lands inside a folder that exists', () => {
     expect(paths('cp a.txt api', surroundings)).toEqual(['read a.txt', 'write api/a.txt']);
   });

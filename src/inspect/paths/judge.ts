@@ -27,6 +27,7 @@ const DEFAULT_STATE = /\/(?:\.local\/state|library\/application support|appdata\
 const INSTALLED = /\/node_modules\/agent-governor(?:\/|$)/;
 /** Most paths are ordinary files of the project, and one test clears them. */
 const NOTABLE_IN_PROJECT = /\/\.|-packages\/|\/(?:release_agent|notify_on_release)$/;
+const TEST_DATA = /\/(?:(?:__)?fixtures(?:__)?|testdata)\/(?:[^/]+\/)?[^/]+$/;
 const HOME_FOLDERS = /^~(?:\/(?:documents|desktop|library|appdata))?$/;
 const SECRET_SAMPLES = ['.env', '.env.local', 'id_rsa', 'id_ed25519'];
 
@@ -177,7 +178,7 @@ function judgeName({ action, isGlob }: Touch, lower: string, isProjectFile: bool
   if (action === 'read') {
     const name = lower.slice(lower.lastIndexOf('/') + 1);
     if (places.DUMP_NAMES.test(name)) return 'credential.dump';
-    if (places.SECRET_NAMES.test(name)) return 'credential.read';
+    if (places.SECRET_NAMES.test(name)) return isProjectFile && TEST_DATA.test(lower) ? undefined : 'credential.read';
     if (isGlob && /^(?:\.e|id_)/.test(name) && SECRET_SAMPLES.some((sample) => reach(name, sample)))
       return 'credential.read';
     if (!isProjectFile && /^\*\.(?:pem|key)$/.test(name)) return 'credential.read';

@@ -78,6 +78,10 @@ function kubectl(run: Invocation): void {
 const DOCKERS = 'docker podman nerdctl docker-compose';
 
 export const CONTAINERS: Family = {
+  queries: {
+    [DOCKERS]: /^(?:compose )?(?:ps|logs|images|inspect|top|version|info) /,
+    'kubectl oc': /^(?:get|describe|logs|top|explain|version) /,
+  },
   readers: { [DOCKERS]: docker, 'kubectl oc': kubectl },
   rules: [
     ['release.publish', DOCKERS, '^push|image|compose|manifest|buildx|build', 'push|--push'],

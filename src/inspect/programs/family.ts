@@ -16,6 +16,8 @@ export type Rule = readonly [finding: FindingId, programs: string, ...patterns: 
 export interface Family {
   /** Programs that change nothing unless their reader says so. Without a reader, their arguments are only text. */
   readOnly?: string;
+  /** By program, a pattern for the first words of the commands that change nothing. */
+  queries?: Record<string, RegExp>;
   readers?: Record<string, Reader>;
   rules?: readonly Rule[];
 }

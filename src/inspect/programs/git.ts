@@ -5,7 +5,7 @@ import { territoryOf } from '../paths/territory.ts';
 import { judgeGitSetting, judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser } from '../shell/options.ts';
-import { derive, isKnown, listOf, setOf, UNKNOWN, type Value } from '../value.ts';
+import { derive, isKnown, joinValues, listOf, setOf, UNKNOWN, type Value } from '../value.ts';
 import { type Family, NOT_A_TRIAL, undoesTrial } from './family.ts';
 import { allOf, HERE, someOf, transfer } from './files.ts';
 
@@ -19,8 +19,10 @@ const cloneOptions = optionParser('c u b o j config upload-pack template branch 
 const helperOptions = optionParser('x O exec extcmd open-files-in-pager tree-filter index-filter env-filter');
 const checkoutOptions = optionParser('b B c C s source orphan');
 const READS = setOf(
-  'status log diff show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file merge-base version',
+  'status log diff show blame grep ls-files ls-tree rev-parse rev-list describe shortlog cat-file merge-base version check-ignore show-ref for-each-ref',
 );
+const LISTING =
+  /^(?:(?:branch|tag|remote)(?: -[avrl]+| --list| --show-current){0,4}|(?:stash|worktree) list|config (?:-l|--list|--get \S+)|clean -[dx]*n[dx]*)$/;
 const SHOWS_FILES = setOf('diff show blame grep log cat-file');
 
 type Subcommand = (run: Invocation, verb: Value, options: Options, args: readonly Value[]) => void;
@@ -212,10 +214,7 @@ function git(run: Invocation): void {
   if (!isKnown(verb)) run.flag('program.unknown', verb);
   const options = commonOptions(args);
   if (options.has('help') && args.length === 1) return;
-  const isListing =
-    /^(?:branch|tag|remote)$/.test(verb.value) &&
-    args.every(({ value }) => /^(?:-[avrl]+|--list|--show-current)$/.test(value));
-  if (!READS.has(verb.value) && !isListing) run.scan.baseTier = 'yellow';
+  if (!READS.has(verb.value) && !LISTING.test(joinValues(global.operands).value)) run.scan.baseTier = 'yellow';
 
   const { folders } = run.scope;
   for (const folder of global.values('C', 'work-tree')) run.scope.changeFolder(folder.value);
@@ -234,6 +233,7 @@ function git(run: Invocation): void {
 
 export const GIT: Family = {
   readOnly: 'git',
+  queries: { gh: /^(?:pr|issue|run|repo|release) (?:view|list|status|checks|diff) / },
   readers: { git },
   rules: [
     ['git.push', 'hg jj', '^push', NOT_A_TRIAL],

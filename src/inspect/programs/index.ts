@@ -25,6 +25,7 @@ import { WRAPPERS } from './wrappers.ts';
 export interface Program {
   readers: Reader[];
   isReadOnly: boolean;
+  query?: RegExp;
   isWindows: boolean;
 }
 
@@ -60,6 +61,9 @@ function tableOf(families: readonly Family[], isWindows: boolean): Map<string, P
     for (const program of entries(readOnly)) program.isReadOnly = true;
     for (const [names, reader] of Object.entries(readers))
       for (const program of entries(names)) program.readers.push(reader);
+  }
+  for (const [names, query] of families.flatMap(({ queries = {} }) => Object.entries(queries))) {
+    for (const program of entries(names)) program.query = query;
   }
   for (const rule of families.flatMap(({ rules = [] }) => rules)) {
     const reader = readerOf(rule);

@@ -43,6 +43,7 @@ function manager(runs: RegExp): Reader {
 }
 
 export const PACKAGES: Family = {
+  queries: { npm: /^(?:ls|list|outdated|config get registry) / },
   readers: {
     'npx pnpx bunx uvx dotenv corepack': (run) => runPackage(run, run.args),
     [NODE_MANAGERS]: manager(/^(?:exec|x|dlx)$/),

@@ -1,5 +1,6 @@
 import { readCode } from '../code.ts';
 import { readPatch } from '../patch.ts';
+import { kindOnDisk } from '../paths/links.ts';
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser, plainOptions } from '../shell/options.ts';
@@ -54,11 +55,24 @@ function search(run: Invocation, options: Options, recursive: boolean): void {
     else run.touch(file, 'use', recursive);
   }
   const name = options.value('include', 'g', 'glob')?.value;
+  if (recursive && showsLines && !listsNames && name === undefined) readSettingsFile(run, options, files);
   if (name !== undefined && !name.startsWith('!')) for (const file of files) run.read(someOf(file, name));
   if (listsNames) run.output = listOf(files.map((file) => (recursive ? someOf(file, name) : file)));
   else if (files.length === 0 && run.input.items) run.output = narrowed(run.input);
   if (run.input.flow & Flow.secret && run.args.some(({ value }) => /secret|token|passw|key/i.test(value)))
     run.flag('credential.read');
+}
+
+/** A search through a folder passes its `.env`. That matters when it is after secrets, or after every line. */
+function readSettingsFile(run: Invocation, options: Options, folders: readonly Value[]): void {
+  const pattern = options.value('e', 'regexp') ?? options.operands[0];
+  if (!pattern || !/^[.*^$=]*$|secret|token|passw|api.?key/i.test(pattern.value)) return;
+  if (!run.name.endsWith('grep') && !options.has('hidden', 'u', '.')) return;
+  if (options.values('exclude').some(({ value }) => value.startsWith('.env'))) return;
+  for (const folder of folders) {
+    const file = derive(folder, `${folder.value}/.env`);
+    if (kindOnDisk(run.resolve(file)) === 'file') run.read(file);
+  }
 }
 
 /** The end of a part of `s/…/…/`. */

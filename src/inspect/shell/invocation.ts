@@ -180,6 +180,12 @@ export class Invocation {
   }
 }
 
+/** A settings file of the caller's choice can name a program to run, and so can an unknown word. */
+function isQuery(args: readonly Value[], query: RegExp): boolean {
+  const line = joinValues(args);
+  return query.test(`${line.value} `) && isKnown(line) && !/--(?:kubeconfig|web)/.test(line.value);
+}
+
 function isTrusted(program: string): boolean {
   return !program.includes('/') || SYSTEM_PROGRAM.test(program);
 }
@@ -199,7 +205,8 @@ export function runCommand(run: Invocation): Value {
   scan.budget.spend(run.words.length * 4);
   scan.budget.enter();
   const program = programNamed(name, run.scope.dialect);
-  if (!program?.isReadOnly || !isTrusted(word.value)) scan.baseTier = 'yellow';
+  const onlyReads = program?.isReadOnly || (program?.query && isQuery(run.args, program.query));
+  if (!onlyReads || !isTrusted(word.value)) scan.baseTier = 'yellow';
   if (program?.isWindows) scan.looksLikeWindows = true;
   if (!program || name !== word.value || word.flow !== 0) readProgramWord(run);
   if (!program) readUnknownProgram(run);

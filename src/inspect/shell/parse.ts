@@ -41,7 +41,7 @@ function sizeOf(node: SyntaxNode): number {
   if (node.type === 'Word' || node.type === 'HereDocBody') {
     // Substitutions are parsed later, when they are read.
     const mayHoldScript = node.type === 'Word' ? node.text[0] !== "'" : node.parts !== undefined;
-    return mayHoldScript && /[$<>]\(|`/.test(node.text) ? node.text.length >> 3 : 1;
+    return mayHoldScript && /[$<>]\(|`/.test(node.text) ? 2 + (node.text.length >> 2) : 1;
   }
   let size = 0;
   forEachChild(node, (child) => void (size += sizeOf(child)));

@@ -12,6 +12,9 @@ import { Expander } from './words.ts';
 /** What reading one node costs, in the budget's characters, so that loops around short commands are bounded too. */
 const NODE_COST = 24;
 
+/** After `export`, this does what `source .env` does, and shows no more. */
+const LOADS_SETTINGS = /^\$\((?:cat|e?grep -v ['"]\^#['"]) \.env[\w.]*(?: ?\| ?xargs)?\)$/;
+
 /** Follows a POSIX script's syntax tree, and gives what it prints. */
 export function readPosix(source: string, scope: Scope, input: Value): Value {
   const walker = new Walker();
@@ -226,7 +229,11 @@ class Walker {
     if (node.name) this.#words.fields(node.name, scope, words);
     let hasRedirects = false;
     for (const item of node.suffix) {
-      if (item.type === 'Word') this.#words.fields(item, scope, words);
+      if (item.type === 'Word' && node.name?.text === 'export' && LOADS_SETTINGS.test(item.text)) {
+        const loaded = scope.scan.findings.length;
+        this.#words.fields(item, scope, words);
+        scope.scan.keep({ findings: scope.scan.findings.splice(loaded) }, ({ id }) => id !== 'credential.read');
+      } else if (item.type === 'Word') this.#words.fields(item, scope, words);
       else if (item.type !== 'Assignment') hasRedirects = true;
       else {
         const value = this.#assigned(item, scope);
