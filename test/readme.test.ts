@@ -25,6 +25,7 @@ test("the README's path leads from no policy to an approved call and a verified 
   await outputOf(learn);
   expect(await outputOf(replay)).toContain('notify_send');
   await outputOf(adopt);
+  expect(app.read('security.yaml')).toContain('This command does more than read.');
 
   const enforcing = start(enforce);
   await expect.poll(() => outputOf(list), { timeout: 60_000 }).toContain('notify_send');

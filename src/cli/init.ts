@@ -86,5 +86,5 @@ function report({ entries, gaps, files, open }: Plan, file: string): void {
   print(
     `  governor run ${file === DEFAULT_POLICY_FILE ? '' : `--policy ${printable(file)} `}--observe -- <your command>`,
   );
-  print('  governor policy learn');
+  print(`  governor policy learn${file === DEFAULT_POLICY_FILE ? '' : ` --policy ${printable(file)}`} > proposed.yaml`);
 }

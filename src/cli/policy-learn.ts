@@ -1,14 +1,17 @@
 import type { Command } from 'commander';
 import { REDACTED } from '../audit/redact.ts';
-import { readConfig } from '../config.ts';
+import { type Config, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
-import { fallbackPolicy, type Policy } from '../policy/index.ts';
-import { Learner, type Skipped } from '../policy/learn.ts';
-import { yamlEntry, yamlValue } from '../policy/writing.ts';
+import { fallbackPolicy } from '../policy/index.ts';
+import { Learner, type Lessons, type Skipped } from '../policy/learn.ts';
+import { runsAnyProgram } from '../policy/learn-commands.ts';
+import { isKept } from '../policy/learn-standing.ts';
+import { isWrittenPolicy, Policy } from '../policy/policy.ts';
+import { proposalOf, proposalText } from '../policy/proposal.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
 import { withExamples } from './options.ts';
-import { counted, hasPolicy, readPolicy } from './policy-file.ts';
+import { counted, hasPolicy, readPolicy, shortPath } from './policy-file.ts';
 import { callOf, type HistoryFlags, pastDecisions, withHistoryOptions } from './policy-history.ts';
 
 const WHY_SKIPPED: Record<Skipped, string> = {
@@ -19,27 +22,34 @@ const WHY_SKIPPED: Record<Skipped, string> = {
 
 export function defineLearn(command: Command): void {
   withHistoryOptions(command)
-    .option('--policy <file>', 'the policy whose workspace and tools settings are kept (default: ./security.yaml)')
+    .option(
+      '--policy <file>',
+      'the current policy, whose settings and restrictions are kept (default: ./security.yaml)',
+    )
+    .option('--fresh', "drop the current policy's rules, and keep only its other keys")
     .option('--json', 'print the policy as JSON')
     .action(learn);
   withExamples(
     command,
     'governor run --observe -- node agent.js',
     'governor policy learn > proposed.yaml',
+    'governor policy learn --fresh > proposed.yaml',
     'governor policy learn --agent-id support-bot --since 7d',
   );
 }
 
-async function learn(flags: HistoryFlags): Promise<void> {
+async function learn(flags: HistoryFlags & { fresh?: boolean }): Promise<void> {
   const config = readConfig({ policy: flags.policy, agentId: flags.agentId });
-  // `learn > security.yaml` has already emptied the file.
   const current = hasPolicy(config, { unlessEmpty: true }) ? readPolicy(config) : fallbackPolicy('block', config);
-  const learner = new Learner(current, (text) => text.includes(REDACTED) || text.includes('…'));
+  const base = flags.fresh ? withoutRules(current) : current;
+  const learner = new Learner(base, (text) => text.includes(REDACTED) || text.includes('…'));
   const agents = new Set<string>();
   let calls = 0;
+  let lastDigest = '';
   for await (const record of pastDecisions(config, flags, current.agent)) {
     agents.add(record.agentId);
     calls++;
+    lastDigest = record.policyDigest;
     learner.add(callOf(record), record);
   }
   if (agents.size > 1) {
@@ -48,31 +58,59 @@ async function learn(flags: HistoryFlags): Promise<void> {
     );
   }
 
-  const head = { apiVersion: 'governor/v1', agent: [...agents][0], default: 'block', ...settingsOf(current) };
-  const rules = learner.rules();
-  const notes = Object.entries(learner.skipped)
-    .filter(([, count]) => count > 0)
-    .map(([why, count]) => `Not learnt: ${counted(count, 'call')} ${WHY_SKIPPED[why as Skipped]}.`);
+  const lessons = learner.lessons();
+  const isLost = current.file === undefined && isWrittenPolicy(lastDigest) && !flags.fresh;
+  const notes = [
+    ...(isLost ? [lostPolicy(config)] : []),
+    ...(current.file === undefined ? [] : changesTo(current, lessons, flags.fresh)),
+    ...cautions(lessons, learner.skipped),
+  ];
   notes.forEach(notice);
-  if (flags.json) return printJson({ ...head, rules: rules.map(({ rule }) => rule) });
-
-  print(
-    `# Learnt from ${counted(calls, 'recorded call')}. Read it first: it allows what the agent did, wanted or not.`,
-  );
-  for (const note of notes) print(`# ${note}`);
-  for (const [key, value] of Object.entries(head)) if (value !== undefined) print(`${key}: ${yamlValue(value)}`);
-  print(rules.length === 0 ? 'rules: []' : '\nrules:');
-  const entries = rules.map(({ calls, rule }) => {
-    const comment =
-      rule.effect === 'block'
-        ? 'Hosts that were never seen'
-        : counted(calls, rule.effect === 'review' ? 'red call' : 'call');
-    return [`  # ${comment}`, ...yamlEntry(rule)].join('\n');
-  });
-  if (entries.length > 0) print(entries.join('\n\n'));
+  // Limits, halts and pins go by the agent's id, so it changes only when asked.
+  const agent = config.agentId ?? current.agent ?? [...agents][0];
+  if (flags.json) return printJson(proposalOf(base, agent, lessons));
+  const title = `Learnt from ${counted(calls, 'recorded call')}. Read it first: it allows what the agent did, wanted or not.`;
+  print(proposalText(base, agent, lessons, [title, ...notes]));
 }
 
-/** What the learnt patterns depend on. */
-function settingsOf({ source: { document } }: Policy) {
-  return { workspace: document.workspace, principal: document.principal, tools: document.tools };
+function withoutRules({ source, options }: Policy): Policy {
+  return new Policy({ ...source, document: { ...source.document, default: 'block', rules: [] } }, options);
+}
+
+/** Throws if the file is there but empty: that output would go straight into force without the old rules. */
+function lostPolicy(config: Config): string {
+  if (hasPolicy(config)) {
+    throw new UserError(
+      'The policy is empty, though these calls were recorded under one: `>` empties a file before it can be read. ' +
+        'Restore it and write to another file, or pass --fresh to start from nothing.',
+    );
+  }
+  return 'Nothing is kept of the policy that these calls were recorded under, since it is not here. Name it with --policy.';
+}
+
+function changesTo({ file, source }: Policy, lessons: Lessons, isFresh = false): string[] {
+  const { rules } = source.document;
+  const name = shortPath(file);
+  if (isFresh)
+    return [`Dropped: ${counted(rules.length, 'rule')} of ${name}, with any reviews, blocks, limits and marks.`];
+  const kept = rules.filter(isKept).length;
+  const toolsOf = (standing: keyof Lessons) =>
+    [...new Set(lessons[standing].flatMap(({ rule }) => rule.resource ?? []))].join(', ');
+  return [
+    kept > 0 && `Kept: ${counted(kept, 'rule')} of ${name}. Its reviews and blocks still win over what is learnt.`,
+    rules.length > kept && `Narrowed to what was seen: ${counted(rules.length - kept, 'allow')} that only named tools.`,
+    toolsOf('new') && `Looser than ${name}, whose default stops them: ${toolsOf('new')}.`,
+    toolsOf('held') && `Left in a comment, since it would loosen a kept rule: what was learnt for ${toolsOf('held')}.`,
+  ].filter((note): note is string => Boolean(note));
+}
+
+function cautions(lessons: Lessons, skipped: Record<Skipped, number>): string[] {
+  const allows = [...lessons.open, ...lessons.new].filter(({ rule }) => rule.effect === 'allow');
+  const wide = new Set(allows.flatMap(({ rule }) => rule.commands?.filter(runsAnyProgram) ?? []));
+  return [
+    ...(wide.size > 0 ? [`These patterns allow any program: ${[...wide].join(', ')}.`] : []),
+    ...Object.entries(skipped)
+      .filter(([, count]) => count > 0)
+      .map(([why, count]) => `Not learnt: ${counted(count, 'call')} ${WHY_SKIPPED[why as Skipped]}.`),
+  ];
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { DecisionRecord } from '../audit/query.ts';
 import { readConfig } from '../config.ts';
+import { isWrittenPolicy } from '../policy/policy.ts';
 import { type Outcome, type PastCall, Replay } from '../policy/replay.ts';
 import { paintLevel, print, printJson, printTable } from '../terminal/output.ts';
 import { notice, printable } from '../terminal/text.ts';
@@ -19,27 +20,31 @@ async function replay(file: string | undefined, flags: HistoryFlags & { exitCode
   const config = readConfig({ policy: file ?? flags.policy, agentId: flags.agentId });
   const policy = readPolicy(config);
   const replayer = new Replay(policy);
-  const counts = { same: 0, changed: 0, unknown: 0, skipped: 0 };
-  const listed = { changed: [] as string[][], unknown: [] as string[][] };
+  const counts = { same: 0, looser: 0, changed: 0, unknown: 0, skipped: 0 };
+  const listed = { looser: [] as string[][], changed: [] as string[][], unknown: [] as string[][] };
   for await (const record of pastDecisions(config, flags, policy.agent)) {
     const outcome = replayer.next(pastCallOf(record));
-    counts[outcome.status]++;
-    if (outcome.status === 'same' || outcome.status === 'skipped') continue;
+    const group = 'looser' in outcome ? 'looser' : outcome.status;
+    counts[group]++;
+    if (group === 'same' || group === 'skipped' || outcome.status === 'skipped') continue;
     const { receiptId, time, agentId, tool, args } = record;
     if (flags.json) printJson({ ...outcome, receiptId, time, agentId, tool, args });
-    else if (counts[outcome.status] <= MAX_ROWS) listed[outcome.status].push(rowOf(record, outcome));
+    else if (counts[group] <= MAX_ROWS) listed[group].push(rowOf(record, outcome));
   }
 
-  const rows = [...listed.changed, ...listed.unknown].slice(0, MAX_ROWS);
+  const rows = [...listed.looser, ...listed.changed, ...listed.unknown].slice(0, MAX_ROWS);
   if (rows.length > 0) printTable(['RECEIPT', 'TOOL', 'ARGUMENTS', 'WAS', 'NOW', 'WHY'], rows);
-  const hidden = counts.changed + counts.unknown - rows.length;
+  const changed = counts.looser + counts.changed;
+  const hidden = changed + counts.unknown - rows.length;
   if (!flags.json && hidden > 0) print(`and ${hidden} more, which --json lists`);
-  const total = counts.same + counts.changed + counts.unknown;
+  const total = counts.same + changed + counts.unknown;
   const skipped = counts.skipped > 0 ? ` Left out: ${counted(counts.skipped, 'call')} that no policy decided.` : '';
-  const summary = `Of ${counted(total, 'call')}, ${counts.changed} would change and ${counts.unknown} cannot be told.${skipped}`;
+  const looser =
+    counts.looser > 0 ? ` This policy is looser for ${counted(counts.looser, 'call')} that enforcing stops.` : '';
+  const summary = `Of ${counted(total, 'call')}, ${changed} would change and ${counts.unknown} cannot be told.${looser}${skipped}`;
   if (flags.json) notice(summary);
   else print(rows.length > 0 ? `\n${summary}` : summary);
-  process.exitCode = flags.exitCode && counts.changed > 0 ? 1 : 0;
+  process.exitCode = flags.exitCode && changed > 0 ? 1 : 0;
 }
 
 function pastCallOf(record: DecisionRecord): PastCall {
@@ -53,6 +58,7 @@ function pastCallOf(record: DecisionRecord): PastCall {
     principal,
     conversationId,
     altered,
+    hadPolicy: isWrittenPolicy(record.policyDigest),
   };
 }
 
@@ -61,9 +67,10 @@ function rowOf({ receiptId, tool, args }: DecisionRecord, outcome: Exclude<Outco
     printable(receiptId),
     shorten(tool, 40),
     shorten(JSON.stringify(args ?? {}), 50),
-    paintLevel(outcome.was),
+    paintLevel(outcome.was) + ('observed' in outcome && outcome.observed ? ' (observed)' : ''),
   ];
   if (outcome.status === 'unknown') return [...call, '?', outcome.why];
   const { decision, reason, rule } = outcome.now;
-  return [...call, paintLevel(decision), shorten(reason, 80) + (rule ? ` (${placeOf(rule)})` : '')];
+  const now = paintLevel(decision) + ('looser' in outcome ? ' (looser)' : '');
+  return [...call, now, shorten(reason, 80) + (rule ? ` (${placeOf(rule)})` : '')];
 }

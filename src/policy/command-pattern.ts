@@ -1,4 +1,5 @@
 import type { Match } from './fact-selector.ts';
+import { isCluster, spellingsOf } from './flag-synonyms.ts';
 import { type Test, wildcard } from './glob.ts';
 
 type Words = readonly (string | null)[];
@@ -25,7 +26,6 @@ export function programKey(word: string): string {
 }
 
 const isFlag = (text: string) => text.length > 1 && text[0] === '-';
-const isCluster = (text: string) => /^-[a-zA-Z]+$/.test(text);
 const fits = (word: Word, text: string) => (word.test ? word.test(text) : word.text === text);
 
 /** `src/*` is not meant for `src/../x`, nor `*.py` for a flag that ends that way. */
@@ -90,7 +90,7 @@ export class CommandPattern {
     for (let index = 1; index < words.length && states.length > 0; index++) {
       const text = words[index] ?? null;
       if (text === null) isUnresolved = true;
-      else if (isFlag(text)) flags.push(text);
+      else if (isFlag(text)) flags.push(...spellingsOf(name, text));
       states = this.#advance(states, text, followsFlag);
       followsFlag = text !== null && isFlag(text) && !text.includes('=');
     }
@@ -120,7 +120,7 @@ export class CommandPattern {
   }
 
   #namesFlag(text: string): boolean {
-    const own = this.#flags.map((flag) => flag.text);
+    const own = this.#flags.flatMap((flag) => spellingsOf(this.program ?? '', flag.text));
     return this.#flags.some((flag) => fits(flag, text)) || hasFlag(own, { text, test: undefined });
   }
 }

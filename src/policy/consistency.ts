@@ -1,6 +1,8 @@
 // Faults that lie between values, which the schema cannot see.
+import { KINDS } from '../call.ts';
 import { FINDINGS } from '../inspect/findings.ts';
 import { SCREEN_FINDINGS } from '../screen/findings.ts';
+import { TIERS } from '../verdict.ts';
 import type { SelectorsDocument, WrittenPolicy, WrittenRule } from './schema.ts';
 import { likelyFix } from './spelling.ts';
 
@@ -84,7 +86,15 @@ function* ruleFaults(rule: WrittenRule, policy: WrittenPolicy): Generator<Remark
   }
 }
 
-function* selectorFaults({ access, paths, match }: SelectorsDocument, path: Path): Generator<Remark> {
+function* selectorFaults({ access, paths, match, when = '' }: SelectorsDocument, path: Path): Generator<Remark> {
+  for (const [, variable, value = ''] of when.matchAll(/(?<![.\w"'])(tier|kind)\s*[!=]=\s*["'](\w*)["']/g)) {
+    const values: readonly string[] = variable === 'tier' ? TIERS : KINDS;
+    if (values.includes(value)) continue;
+    yield {
+      path: [...path, 'when'],
+      message: `\`${variable}\` is never "${value}". It is one of ${values.join(', ')}.`,
+    };
+  }
   if (access && !paths) {
     yield {
       path: [...path, 'access'],

@@ -22,7 +22,7 @@ export function wordsThatName(words: readonly (string | null)[]): number {
   let count = 1;
   for (; levels > 0 && count < words.length; count++) {
     const word = words[count] ?? '';
-    if (isRunner && INLINE_CODE.test(word)) return count + 1;
+    if (isRunner && INLINE_CODE.test(word)) return count + 2;
     const isFlagValue = !isRunner && /^-[Ccfn]$/.test(words[count - 1] ?? '');
     if (word.startsWith('-') || isFlagValue) continue;
     if (isRunner || count > 1 || !GROUPS.has(word)) levels--;
@@ -30,13 +30,24 @@ export function wordsThatName(words: readonly (string | null)[]): number {
   return count;
 }
 
+/** `python -c *`, or an interpreter that reads its program from stdin. */
+export function runsAnyProgram(pattern: string): boolean {
+  const [program = '', ...rest] = pattern.split(' ');
+  if (!RUNNERS.test(programKey(program))) return false;
+  const flags = rest.filter((word) => word !== '*');
+  return flags.every((word) => word === '-' || INLINE_CODE.test(word));
+}
+
 const MAX_SCRIPTS_BY_NAME = 10;
 
 /** An agent that has run many scripts makes up their names as it goes, so the next will have another. */
 export function widenScripts(patterns: ReadonlySet<string>): Set<string> {
   const widen = (pattern: string) => {
-    const [, program = '', extension] = /^(\S+) \w[\w./-]*(\.\w+)(?: \*)?$/.exec(pattern) ?? [];
-    return RUNNERS.test(programKey(program)) ? `${program} *${extension} *` : pattern;
+    const [program = '', flag = ''] = pattern.split(' ', 2);
+    if (!RUNNERS.test(programKey(program))) return pattern;
+    if (INLINE_CODE.test(flag)) return `${program} ${flag} *`;
+    const [, extension] = /^\S+ \w[\w./-]*(\.\w+)(?: \*)?$/.exec(pattern) ?? [];
+    return extension ? `${program} *${extension} *` : pattern;
   };
   const counts = new Map<string, number>();
   for (const wide of [...patterns].map(widen)) counts.set(wide, (counts.get(wide) ?? 0) + 1);

@@ -1,11 +1,14 @@
 // The narrowest sensible policy for calls that were seen.
 import { dirname } from 'node:path';
 import { type Call, kindOf } from '../call.ts';
-import type { Inspection, PathFact, Surroundings } from '../inspect/facts.ts';
+import { type CommandFact, type Inspection, type PathFact, type Surroundings, TooLarge } from '../inspect/facts.ts';
+import { inspect } from '../inspect/index.ts';
 import { isRecord } from '../json.ts';
 import type { Verdict } from '../verdict.ts';
-import { assess } from './assess.ts';
+import { examine } from './assess.ts';
 import { widenScripts, wordsThatName } from './learn-commands.ts';
+import { type Standing, Standings } from './learn-standing.ts';
+import { shellCall } from './exceptions.ts';
 import { needsCover } from './matching.ts';
 import { isInside } from './paths.ts';
 import type { Policy } from './policy.ts';
@@ -18,6 +21,9 @@ export interface LearntRule {
   calls: number;
   rule: WrittenRule;
 }
+
+/** The rules for tools of each standing. Those that are `held` must not take effect unasked. */
+export type Lessons = Record<Exclude<Standing, 'blocked' | 'settled'>, LearntRule[]>;
 
 export type Skipped = 'black' | 'refused' | 'unclear';
 
@@ -38,6 +44,7 @@ class Habits {
 interface Tool {
   selectors: SelectorsDocument;
   isShell: boolean;
+  standings: Set<Standing>;
   ordinary: Habits;
   red: Habits;
 }
@@ -46,30 +53,49 @@ export class Learner {
   readonly skipped: Record<Skipped, number> = { black: 0, refused: 0, unclear: 0 };
   readonly #tools = new Map<string, Tool>();
   readonly #policy: Policy;
+  readonly #standings: Standings;
   readonly #isAltered: (text: string) => boolean;
 
-  /** `policy` gives only the workspace and the roles of arguments. `isAltered` knows text that the audit changed. */
+  /** `policy` is the current one. `isAltered` knows text that the audit changed. */
   constructor(policy: Policy, isAltered: (text: string) => boolean) {
     this.#policy = policy;
+    this.#standings = new Standings(policy);
     this.#isAltered = isAltered;
   }
 
   add(call: Call, recorded: Omit<Verdict, 'receiptId'>): void {
     if (isText(call)) return;
-    const { verdict, inspection } = assess(this.#policy, call);
+    let examined: ReturnType<typeof examine>;
+    try {
+      examined = examine(this.#policy, call);
+    } catch (error) {
+      if (!(error instanceof TooLarge)) throw error;
+      this.skipped.unclear++;
+      return;
+    }
+    const { tier, inspection } = examined.situation;
+    const standing = this.#standings.of(examined);
     // The recorded tier counts too, since redaction may have taken out what earned it.
-    const tiers = new Set([recorded.tier, ...inspection.findings.map(({ tier }) => tier)]);
+    const tiers = new Set([recorded.tier, tier]);
     if (tiers.has('black')) this.skipped.black++;
-    else if (wasRefused(recorded)) this.skipped.refused++;
-    else if (verdict.guard === 'gate') this.skipped.unclear++;
-    else this.#note(call, inspection, tiers.has('red'));
+    else if (standing === 'blocked' || wasRefused(recorded)) this.skipped.refused++;
+    else if (recorded.observed && UNDECIDED.has(recorded.observed.reasonCode)) this.skipped.unclear++;
+    else this.#note(call, inspection, tiers.has('red'), standing);
   }
 
-  #note(call: Call, inspection: Inspection, isRed: boolean): void {
+  #note(call: Call, inspection: Inspection, isRed: boolean, standing: Standing): void {
     const selectors = toolSelectors(call);
     const key = JSON.stringify(selectors).toLowerCase();
-    const tool = this.#tools.get(key) ?? { selectors, isShell: false, ordinary: new Habits(), red: new Habits() };
+    const tool = this.#tools.get(key) ?? {
+      selectors,
+      isShell: false,
+      standings: new Set(),
+      ordinary: new Habits(),
+      red: new Habits(),
+    };
     this.#tools.set(key, tool);
+    tool.standings.add(standing);
+    if (standing === 'settled') return;
     tool.isShell ||= kindOf(call) === 'shell' || inspection.commands.length > 0;
     const habits = isRed ? tool.red : tool.ordinary;
     habits.calls++;
@@ -92,17 +118,42 @@ export class Learner {
     const needed = isRed && guilty.length > 0 ? guilty : commands.filter(needsCover);
     const patterns = (needed.length > 0 ? needed : commands).map((command) => {
       const altered = command.words.findIndex((word) => word !== null && this.#isAltered(word));
-      return commandPattern(command, Math.min(wordsThatName(command.words), altered < 0 ? Infinity : altered));
+      return commandPattern(
+        command,
+        Math.min(this.#wordsToKeep(command, call, isRed), altered < 0 ? Infinity : altered),
+      );
     });
     for (const pattern of patterns) if (pattern) habits.commands.add(pattern);
     if (isRecord(call.args) && call.args.chars === '') habits.polls = true;
     else if (patterns.length === 0 || patterns.includes(undefined)) habits.hasCommandless = true;
   }
 
-  rules(): LearntRule[] {
-    const tools = [...this.#tools].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, tool]) => tool);
-    return [...mergePlain(tools.flatMap(ordinaryRules)), ...mergePlain(tools.flatMap(redRules))];
+  /** `git push --dry-run` is ordinary, but an allow of `git push *` would spell out a real push. */
+  #wordsToKeep(command: CommandFact, call: Call, isRed: boolean): number {
+    const count = wordsThatName(command.words);
+    if (isRed || count >= command.words.length) return count;
+    const stem = commandPattern({ ...command, words: command.words.slice(0, count) }) ?? '';
+    const { findings } = inspect(shellCall(stem), this.#policy.placeOf(call));
+    return findings.some(({ riskyWords }) => riskyWords) ? command.words.length : count;
   }
+
+  lessons(): Lessons {
+    const tools = [...this.#tools].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, tool]) => tool);
+    const rulesFor = (standing: Standing) => {
+      const own = tools.filter((tool) => standingOf(tool) === standing);
+      return [...mergePlain(own.flatMap(ordinaryRules)), ...mergePlain(own.flatMap(redRules))];
+    };
+    return { open: rulesFor('open'), new: rulesFor('new'), held: rulesFor('held') };
+  }
+}
+
+const UNDECIDED = new Set(['deny.error', 'deny.too_large']);
+
+/** A rule learnt from one call speaks for the tool's other calls too, so the most guarded standing counts. */
+function standingOf({ standings }: Tool): Standing {
+  if (standings.has('held')) return 'held';
+  if (!standings.has('new')) return 'open';
+  return standings.has('settled') ? 'held' : 'new';
 }
 
 /** By a person, by enforcement, or by a rule or a screen that was only observing. The default is not a judgement. */
@@ -174,7 +225,8 @@ function ordinaryRules({ selectors, isShell, ordinary, red }: Tool): LearntRule[
 
 function redRules({ selectors, ordinary, red }: Tool): LearntRule[] {
   if (red.calls === 0) return [];
-  const commands = red.hasCommandless ? undefined : tidy(red.commands, ' ');
+  const open = [...red.commands].map((pattern) => (pattern.endsWith(' *') ? pattern : `${pattern} *`));
+  const commands = red.hasCommandless ? undefined : tidy(new Set(open), ' ');
   const when = ordinary.calls > 0 ? 'tier == "red"' : undefined;
   return [{ calls: red.calls, rule: { effect: 'review', ...selectors, commands, when } }];
 }

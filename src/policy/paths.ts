@@ -57,7 +57,7 @@ export class PathSelector implements FactSelector<PathFact> {
 
   reaches(fact: PathFact, place: Surroundings, excuse?: FactSelector<PathFact>): Match {
     if (!this.#concerns(fact)) return 'no';
-    if (fact.path === null) return fact.access === 'write' ? 'maybe' : 'no';
+    if (fact.path === null) return 'maybe';
     const { roots, restricting, restrictingOutside } = this.#in(place);
     const patternsFor = (path: string) =>
       roots.some((root) => isInside(path, root)) ? restricting : restrictingOutside;

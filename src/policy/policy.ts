@@ -119,9 +119,16 @@ export function besidePolicy(file: string, path: string): string {
   return resolve(dirname(file), expandHome(path, homedir()));
 }
 
+const fallbackDigest = (defaultEffect: Effect) => hash('sha256', `default: ${defaultEffect}\n`);
+
+/** Whether a recorded digest is that of a policy that someone wrote, and not of a launch that had none. */
+export function isWrittenPolicy(digest: string): boolean {
+  return digest !== fallbackDigest('review');
+}
+
 /** The policy when there is no file: one effect for every call, above the risk floor. */
 export function fallbackPolicy(defaultEffect: Effect, options: LoadOptions = {}): Policy {
-  const digest = hash('sha256', `default: ${defaultEffect}\n`);
+  const digest = fallbackDigest(defaultEffect);
   const document = { default: defaultEffect, rules: [], keyFiles: [], tests: [], warnings: [] };
   const keys = { approverKeys: {}, capabilityKeys: undefined };
   return new Policy({ file: undefined, digest, document, ...keys, stamps: new Map() }, options);

@@ -16,16 +16,21 @@ export interface PastCall {
   conversationId: string | undefined;
   /** How the recorded arguments differ from the real ones, if they do. */
   altered: 'redacted' | 'cut' | undefined;
+  /** It was decided under a policy that someone wrote. */
+  hadPolicy: boolean;
 }
 
 export type Outcome =
   | { status: 'same' | 'changed'; was: Decision; now: Verdict }
+  /** `was` is what enforcing did or, if `observed`, would have done. */
+  | { status: 'changed'; was: Decision; now: Verdict; looser: true; observed: boolean }
   | { status: 'unknown'; was: Decision; why: string }
   /** Something other than the policy decided, such as a halt. */
   | { status: 'skipped' };
 
 const REVIEWED = new Set<ReasonCode>(['permit.approved', 'deny.rejected', 'deny.timeout', 'deny.cancelled']);
-const NOT_THE_POLICY = /^deny\.(?:halted|capability|poisoned|tool_changed|too_large|error)$/;
+const NOT_THE_POLICY = /^deny\.(?:halted|poisoned|tool_changed|too_large|error)$/;
+const STRICTNESS: Record<Decision, number> = { permit: 0, defer: 1, deny: 2 };
 
 /** What a rule reads that the audit may not hold. */
 function needsOf(rule: RuleDocument) {
@@ -73,7 +78,7 @@ export class Replay {
 
   next(past: PastCall): Outcome {
     const { call, verdict, conversationId } = past;
-    if (NOT_THE_POLICY.test(verdict.reasonCode)) return { status: 'skipped' };
+    if (!this.#decides(verdict.reasonCode)) return { status: 'skipped' };
     const was = REVIEWED.has(verdict.reasonCode) ? 'defer' : verdict.decision;
 
     this.#readContext = false;
@@ -86,11 +91,30 @@ export class Replay {
       this.#run(assessment, past);
 
     const why = this.#whyUnknown(assessment, past);
-    return why ? { status: 'unknown', was, why } : { status: now.decision === was ? 'same' : 'changed', was, now };
+    const observed = this.#observedOutcome(past);
+    const strictest = STRICTNESS[observed] > STRICTNESS[was] ? observed : was;
+    if (why) return { status: 'unknown', was: strictest, why };
+    // A rule that only observed, and still does, has not become looser.
+    const stillObserved =
+      STRICTNESS[now.observed?.decision ?? 'permit'] >= STRICTNESS[strictest] && now.decision === was;
+    if (STRICTNESS[now.decision] < STRICTNESS[strictest] && !stillObserved)
+      return { status: 'changed', was: strictest, now, looser: true, observed: strictest !== was };
+    return { status: now.decision === was ? 'same' : 'changed', was, now };
+  }
+
+  /** A call that lacked a token is the policy's to decide once it asks for none. */
+  #decides(reasonCode: ReasonCode): boolean {
+    return reasonCode === 'deny.capability' ? !this.#policy.capabilityKeys : !NOT_THE_POLICY.test(reasonCode);
+  }
+
+  /** With no policy every call would be put to a person, which says something only of the risky ones. */
+  #observedOutcome({ verdict: { observed, findings }, hadPolicy }: PastCall): Decision {
+    const counts = observed && this.#decides(observed.reasonCode) && (hadPolicy || findings.length > 0);
+    return counts ? observed.decision : 'permit';
   }
 
   #whyUnknown({ verdict, inspection }: Assessment, past: PastCall): string | undefined {
-    const { all } = this.#policy.rules.for(past.call);
+    const all = this.#policy.rules.for(past.call).all.filter(({ selectors }) => selectors.fitsOrigin(past.call));
     const decider = all.find(({ ref }) => ref === verdict.rule);
     const isBlocked = decider?.effect === 'block' && verdict.decision === 'deny';
     const needs = (what: 'args' | 'principal' | 'conversation') =>
@@ -112,10 +136,12 @@ export class Replay {
     if (verdict.decision === 'deny') return verdict;
     const fits = (spend: Spend) =>
       spend.amount >= 0 && this.#windowOf(spend, past).total + spend.amount <= spend.max + 1e-9;
-    const over = spends.find((spend) => !spend.observe && !fits(spend));
+    const passed = spends.filter((spend) => !fits(spend));
+    const over = passed.find(({ observe }) => !observe) ?? passed[0];
     if (!over) return verdict;
     const reason = `The limit of the rule "${over.rule.name}" would be passed.`;
-    return { ...verdict, decision: 'deny', reasonCode: 'deny.limit', guard: 'limit', reason, rule: over.rule };
+    const denial = { decision: 'deny', reasonCode: 'deny.limit', reason, rule: over.rule } as const;
+    return over.observe ? { ...verdict, observed: denial } : { ...verdict, ...denial, guard: 'limit' };
   }
 
   #run({ spends, marks }: Assessment, past: PastCall): void {

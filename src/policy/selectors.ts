@@ -86,6 +86,10 @@ export class Selectors {
   fitsOrigin(call: Call): boolean {
     if (this.kinds && !this.kinds.includes(kindOf(call))) return false;
     if (this.agent && !hasLabel(this.agent, call.agent)) return false;
+    return this.fitsServer(call);
+  }
+
+  fitsServer(call: Call): boolean {
     if (!this.server || hasLabel(this.server, call.server)) return true;
     return !this.#isGrant && hasLabel(this.server, call.reportedServer);
   }

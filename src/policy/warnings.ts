@@ -6,6 +6,7 @@ import type { Remark } from './consistency.ts';
 import { shellCall } from './exceptions.ts';
 import { wildcard } from './glob.ts';
 import { KeyedLists } from './keyed-lists.ts';
+import { wordsThatName } from './learn-commands.ts';
 import { labelKey, toolKey } from './names.ts';
 import type { ExceptionDocument, RuleDocument } from './schema.ts';
 import { likelyFix } from './spelling.ts';
@@ -25,13 +26,28 @@ export function* ruleWarnings(rules: readonly RuleDocument[]): Generator<Remark>
   const marks = [...new Set(rules.flatMap(({ mark }) => mark ?? []))];
   const shapes = rules.map(shapeOf);
   const rivalsOf = rivalsAmong(shapes.filter(({ rule }) => rule.effect === 'allow' && isUnconditional(rule)));
+  const overridersOf = rivalsAmong(shapes.filter(({ rule }) => rule.effect !== 'allow' && isUnconditional(rule)));
   for (const [index, shape] of shapes.entries()) {
     const { rule } = shape;
     for (const mark of [...(rule.after ?? []), ...(rule.unless?.after ?? [])]) {
       if (marks.includes(mark)) continue;
       yield { path: ['rules', index, 'after'], message: `No rule sets the mark "${mark}". ${likelyFix(mark, marks)}` };
     }
-    if (rule.effect !== 'allow' || rule.limit || rule.mark || rule.risk === 'red') continue;
+    if (rule.effect !== 'allow') {
+      yield* narrowRestrictions(rule, index);
+      continue;
+    }
+    // A limit or a mark still counts for a call that is reviewed.
+    const hasDuties = Boolean(rule.limit ?? rule.mark);
+    const stricter = overridersOf(shape).find(
+      (other) => (other.rule.effect === 'block' || !hasDuties) && includes(other, shape),
+    );
+    if (stricter) {
+      const { effect, line } = stricter.rule;
+      const message = `This allow never applies: the ${effect} at line ${line} wins, whatever the order. Give that rule an \`unless\`.`;
+      yield { path: ['rules', index], message };
+    }
+    if (stricter || hasDuties || rule.risk === 'red') continue;
     // Of two equal rules, only the later is pointless.
     const broader = rivalsOf(shape).find(
       (other) =>
@@ -43,6 +59,22 @@ export function* ruleWarnings(rules: readonly RuleDocument[]): Generator<Remark>
     const advice = isUnconditional(rule) ? 'Remove one of them.' : 'To narrow it, use a review or block with `unless`.';
     const message = `This allow adds nothing: line ${broader.rule.line} already allows it. ${advice}`;
     yield { path: ['rules', index], message };
+  }
+}
+
+/** Patterns on a review or block that catch less than they seem to. */
+function* narrowRestrictions({ commands = [], paths = [] }: RuleDocument, index: number): Generator<Remark> {
+  for (const [position, pattern] of commands.entries()) {
+    const words = pattern.trim().split(/\s+/);
+    const hasOperand = words.slice(wordsThatName(words)).some((word) => !word.startsWith('-'));
+    if (pattern.includes('*') || hasOperand || commands.includes(`${pattern} *`)) continue;
+    const message = `"${pattern}" is matched only with no further words. To catch those too, write "${pattern} *".`;
+    yield { path: ['rules', index, 'commands', position], message };
+  }
+  for (const [position, pattern] of paths.entries()) {
+    if (!/^(?:\*\.|\.env)[^/]*$/.test(pattern) || paths.includes(`**/${pattern}`)) continue;
+    const message = `"${pattern}" is matched only at the top of the workspace. Write "**/${pattern}" for any depth, or "./${pattern}" if that is meant.`;
+    yield { path: ['rules', index, 'paths', position], message };
   }
 }
 

@@ -38,12 +38,15 @@ export function hostPattern({ host }: HostFact): string | undefined {
 
 const NOT_TEXT = /^(?:true|false|null|yes|no|on|off)$/i;
 
-/** On one line, in ASCII, so that it cannot steer a terminal. */
-export function yamlValue(value: unknown): string {
-  if (Array.isArray(value)) return value.length === 1 ? yamlValue(value[0]) : `[${value.map(yamlValue).join(', ')}]`;
+/** On one line, in ASCII, so that it cannot steer a terminal. A list of one is written bare, unless it `isData`. */
+export function yamlValue(value: unknown, isData = false): string {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => yamlValue(item, isData)).join(', ');
+    return value.length === 1 && !isData ? items : `[${items}]`;
+  }
   if (isRecord(value)) {
     const entries = Object.entries(value).filter(([, each]) => each !== undefined);
-    return `{ ${entries.map(([key, each]) => `${yamlValue(key)}: ${yamlValue(each)}`).join(', ')} }`;
+    return `{ ${entries.map(([key, each]) => `${yamlValue(key)}: ${yamlValue(each, isData)}`).join(', ')} }`;
   }
   if (typeof value === 'string' && /^[a-zA-Z_](?:[\w ./*=-]*[\w./*=-])?$/.test(value) && !NOT_TEXT.test(value))
     return value;
