@@ -1,5 +1,5 @@
 // The narrowest sensible policy for calls that were seen.
-import { dirname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import { type Call, kindOf } from '../call.ts';
 import { type CommandFact, type Inspection, type PathFact, type Surroundings, TooLarge } from '../inspect/facts.ts';
 import { inspect } from '../inspect/index.ts';
@@ -8,6 +8,7 @@ import type { Verdict } from '../verdict.ts';
 import { examine } from './assess.ts';
 import { widenScripts, wordsThatName } from './learn-commands.ts';
 import { type Standing, Standings } from './learn-standing.ts';
+import { isFolder } from './disk.ts';
 import { shellCall } from './exceptions.ts';
 import { needsCover } from './matching.ts';
 import { isInside } from './paths.ts';
@@ -173,13 +174,15 @@ function extended(known: Set<string> | undefined, patterns: (string | undefined)
   return known;
 }
 
-/** A file in the workspace stands for its folder. One at the top, or outside, stands only for itself. */
+/** A file in the workspace stands for its folder. One at the top, or outside, stands only for itself, as a folder does. */
 function areaOf({ path, recursive, isGlob }: PathFact, place: Surroundings): string | undefined {
   if (path === null) return undefined;
   const target = isGlob ? dirname(path.replace(/[*?[].*/s, 'x')) : path;
   const folder = dirname(target);
   const isNested = place.workspace.some((root) => folder !== root && isInside(folder, root));
-  const pattern = pathPattern(isNested && !recursive && !isGlob ? folder : target, place);
+  // A sandbox's folders are not on this disk, so a name without an extension may be one.
+  const isFile = !recursive && !isGlob && extname(target) !== '' && !isFolder(target);
+  const pattern = pathPattern(isNested && isFile ? folder : target, place);
   if (pattern === '.') return '**';
   return isNested || isGlob ? `${pattern}/**` : pattern;
 }

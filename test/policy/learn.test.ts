@@ -261,3 +261,10 @@ test('a dry run does not teach the real thing, nor one snippet every program', a
     'node -e "1"': ALLOWED,
   });
 });
+
+test('a folder does not teach its parent', async () => {
+  const calls = ['scratch/docs', 'lib/v1.2'].map((path) => ({ tool: 'list_directory', args: { path } }));
+  const { governor } = observed(calls, { 'lib/v1.2/a.ts': '' });
+  const { rules: learnt } = JSON.parse((await governor(['policy', 'learn', '--json'])).stdout);
+  expect(learnt).toMatchObject([{ paths: ['lib/v1.2/**', 'scratch/docs/**'] }]);
+});
