@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { CLOCK } from './faults/clock.ts';
 import { CONTROLS } from './faults/controls.ts';
 import { DISK } from './faults/disk.ts';
+import { REMOTE_GATE } from './faults/gate.ts';
 import { KILLS } from './faults/kills.ts';
 import { POLICY_EDITS } from './faults/policy.ts';
 import { PROXY_LIMITS } from './faults/proxy-limits.ts';
@@ -15,7 +16,7 @@ import { checkInvariant } from './invariant.ts';
 import { type Scenario, Unavailable } from './scenario.ts';
 import { Site } from './site.ts';
 
-const SCENARIOS = [CONTROLS, KILLS, DISK, STORE, POLICY_EDITS, CLOCK, SERVERS, SIZES, PROXY_LIMITS].flat();
+const SCENARIOS = [CONTROLS, KILLS, DISK, STORE, POLICY_EDITS, CLOCK, SERVERS, REMOTE_GATE, SIZES, PROXY_LIMITS].flat();
 const CAP_SECONDS = 120;
 
 const { values, positionals } = parseArgs({

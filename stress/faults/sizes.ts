@@ -82,6 +82,27 @@ export const SIZES: Scenario[] = [
     },
   },
   {
+    name: 'size: commands past each limit',
+    isLong: true,
+    async run(site) {
+      const agent = cappedAgent(site);
+      const commands = {
+        words: `echo ${'a '.repeat(600_000)}`,
+        options: `git log ${times(2100, (n) => `--author=${n}`).join(' ')}`,
+        'commands and paths': times(
+          2600,
+          (line) => `cat ${times(1000, (n) => (line * 1000 + n).toString(36)).join(' ')}`,
+        ).join('\n'),
+        risky: times(10_100, (n) => `git push --force origin branch-${n}; cat ~/.ssh/id_${n}`).join('\n'),
+      };
+      for (const [limit, command] of Object.entries(commands)) {
+        assert.match((await agent.expect('deny.too_large', ['run_command', { command }])).text, new RegExp(limit));
+      }
+      await agent.expectHealthy();
+      await agent.finish();
+    },
+  },
+  {
     name: 'size: results at and past the limit',
     isLong: true,
     async run(site) {
