@@ -1,7 +1,7 @@
 import type { Kind } from '../call.ts';
 import type { Quorum } from '../policy/assessment.ts';
 import type { RuleRef, Verdict } from '../verdict.ts';
-import { type SqlDriver, sql, type Steps } from './driver.ts';
+import { placeholders, type SqlDriver, sql, type Steps } from './driver.ts';
 import type { Pattern } from './grants.ts';
 
 /** What a person is asked. It never changes. */
@@ -66,6 +66,7 @@ interface Row {
 }
 
 const KEPT_AFTER_EXPIRY_MS = 7 * 86_400_000;
+const TOKENS_PER_QUERY = 512;
 const SELECT = 'SELECT token, binding, request, progress, created_at FROM approvals';
 
 export class ApprovalStore {
@@ -119,10 +120,18 @@ export class ApprovalStore {
     return (await this.#driver.query<Row>(`${SELECT} WHERE token = ?`, token)).map(parse)[0];
   }
 
-  /** Without the request, which may be large: for polling. */
-  async progress(token: string): Promise<Progress | undefined> {
-    const [row] = await this.#driver.query<Row>('SELECT progress FROM approvals WHERE token = ?', token);
-    return row && (JSON.parse(row.progress) as Progress);
+  /** By token, and without the requests, which may be large: for polling. */
+  async progress(tokens: readonly string[]): Promise<Map<string, Progress>> {
+    const found = new Map<string, Progress>();
+    for (let start = 0; start < tokens.length; start += TOKENS_PER_QUERY) {
+      const some = tokens.slice(start, start + TOKENS_PER_QUERY);
+      // Padded to a power of two, because SQLite's driver keeps each distinct statement.
+      const padded = Array.from({ length: 2 ** Math.ceil(Math.log2(some.length)) }, (_, at) => some[at] ?? '');
+      const text = `SELECT token, progress FROM approvals WHERE token IN (${placeholders(padded)})`;
+      for (const row of await this.#driver.query<Row>(text, ...padded))
+        found.set(row.token, JSON.parse(row.progress) as Progress);
+    }
+    return found;
   }
 
   /** Oldest first. */

@@ -127,7 +127,8 @@ export function storeContract(emptyDatabase: () => Promise<() => Store> | (() =>
     const filed = await stores[0].approvals.claim('b', (_, now) => pending('t', now));
     expect(await stores[1].approvals.get('t')).toEqual(filed);
     await stores[1].approvals.update(filed, () => ({ state: 'approved' }));
-    expect(await stores[0].approvals.progress('t')).toMatchObject({ state: 'approved' });
+    const unknown = Array.from({ length: 600 }, (_, at) => `unknown-${at}`);
+    expect([...(await stores[0].approvals.progress([...unknown, 't']))]).toMatchObject([['t', { state: 'approved' }]]);
     const claims = Array.from({ length: 8 }, (_, n) =>
       stores[n % 2].approvals.claim('b', ([open], now) =>
         open?.state === 'approved' ? { ...open, state: 'used', isOpen: false } : (open ?? pending(`t${n}`, now)),

@@ -24,7 +24,7 @@ import {
 import { spendOnce } from './spent.ts';
 import { thisMachine } from './state.ts';
 import { hasQuorum, tally } from './votes.ts';
-import { waitOut } from './wait.ts';
+import { Waits } from './wait.ts';
 
 export interface ReviewSettings {
   home: string;
@@ -42,12 +42,12 @@ export interface Outcome {
 /** Takes deferred calls to a person. */
 export class Reviews {
   readonly #services: Services;
-  readonly #standing: Standing;
+  readonly #waits: Waits;
   readonly #settings: ReviewSettings;
 
   constructor(services: Services, standing: Standing, settings: ReviewSettings) {
     this.#services = services;
-    this.#standing = standing;
+    this.#waits = new Waits(services.store, standing);
     this.#settings = settings;
   }
 
@@ -64,7 +64,7 @@ export class Reviews {
     const binding = approvalBinding(request);
     const { store } = this.#services;
 
-    const grant = await this.#grantFor(matter, request);
+    const grant = request.pattern && grantFor(matter, request, await store.grants.list(grantBinding(request)));
     if (grant) {
       // The approval that came with the grant is spent by this call, and must not outlive a revocation.
       await store.approvals.claim(binding, (open) =>
@@ -113,13 +113,6 @@ export class Reviews {
     );
   }
 
-  async #grantFor(matter: AssessedMatter, request: ApprovalRequest): Promise<Grant | undefined> {
-    if (!request.pattern) return undefined;
-    return (await this.#services.store.grants.list(grantBinding(request))).find(
-      (grant) => (grant.conversation ?? request.conversation) === request.conversation && covers(grant.pattern, matter),
-    );
-  }
-
   async #wait(
     matter: AssessedMatter,
     filed: Approval,
@@ -143,14 +136,15 @@ export class Reviews {
       throw error;
     }
     void this.#ask(filed, timeoutMs, ended.signal);
+    const binding = filed.request.pattern && grantBinding(filed.request);
     try {
-      return await waitOut(store, filed, {
+      return await this.#waits.waitOut(filed, {
         timeoutMs,
         signal: options.signal,
-        otherEnd: async () => {
-          const halt = haltOn(this.#standing.fresh() ?? (await this.#standing.refresh()), agentId);
+        otherEnd: ({ stops, grants }) => {
+          const halt = haltOn(stops, agentId);
           if (halt) return { state: 'halted', answer: { by: halt.by, reason: halt.reason, at: halt.since } };
-          const grant = await this.#grantFor(matter, filed.request);
+          const grant = binding ? grantFor(matter, filed.request, grants.get(binding) ?? []) : undefined;
           return grant && { state: 'used', answer: { by: grant.by, at: Date.now() } };
         },
       });
@@ -186,6 +180,10 @@ export class Reviews {
       .then(({ announce }) => announce(notify, this.#settings, viewOf(filed, filed.createdAt)))
       .catch((error: unknown) => notice(`could not announce request ${filed.token}: ${messageOf(error)}`));
   }
+}
+
+function grantFor(matter: AssessedMatter, { conversation }: ApprovalRequest, bound: readonly Grant[]) {
+  return bound.find((grant) => (grant.conversation ?? conversation) === conversation && covers(grant.pattern, matter));
 }
 
 function howToApprove({ token, request }: Approval): string {

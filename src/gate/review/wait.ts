@@ -1,69 +1,165 @@
 import type { Approval, Progress } from '../../store/approvals.ts';
+import type { Grant } from '../../store/grants.ts';
 import type { Store } from '../../store/index.ts';
-import { GRACE_MS } from '../standing.ts';
+import type { Stops } from '../../store/stops.ts';
+import { GRACE_MS, type Standing } from '../standing.ts';
 import { HEARTBEAT_MS } from './state.ts';
 
 /** Covers a change that the store failed to announce. This timer is also what keeps the process alive. */
 const POLL_MS = 200;
+/** However much is announced, looking takes about a fifth of the time at most. */
+const REST_PER_LOOK = 4;
+
+/** What may end a wait without an answer. */
+export interface Sight {
+  stops: Stops;
+  /** By binding. */
+  grants: ReadonlyMap<string, readonly Grant[]>;
+}
 
 export interface Waiting {
   timeoutMs: number;
   signal: AbortSignal;
   /** Looks for another end than an answer, such as a halt. */
-  otherEnd(): Promise<Partial<Progress> | undefined>;
+  otherEnd(sight: Sight): Partial<Progress> | undefined;
 }
 
-/** Waits until a request ends, and closes it in the store, after which no answer can change it. */
-export async function waitOut(store: Store, approval: Approval, waiting: Waiting): Promise<Approval> {
-  const ending = await watch(store, approval, waiting);
-  return store.approvals.update(approval, (stored) => {
-    if (!stored.isOpen) return {};
-    // An answer that just beat the timeout stands, since its giver was told so. Nothing outlives a cancellation.
-    const isAnswered = stored.state !== 'pending' && !waiting.signal.aborted;
-    if (isAnswered) return { isOpen: false, state: stored.state === 'approved' ? 'used' : stored.state };
-    return { isOpen: false, ...(waiting.signal.aborted ? { state: 'cancelled' } : ending) };
-  });
+interface Waiter extends Pick<Waiting, 'otherEnd'> {
+  approval: Approval;
+  deadline: number;
+  beatAt: number;
+  failingSince?: number;
+  end(ending: Partial<Progress>): void;
+  fail(error: unknown): void;
 }
 
-async function watch(store: Store, approval: Approval, waiting: Waiting): Promise<Partial<Progress>> {
-  const { signal } = waiting;
-  const deadline = performance.now() + waiting.timeoutMs;
-  let beatAt = performance.now();
-  let failingSince: number | undefined;
-  let hasNews = false;
-  let endPause: (() => void) | undefined;
-  const wake = () => {
-    hasNews = true;
-    endPause?.();
-  };
-  const stopListening = store.driver.listen(wake);
-  signal.addEventListener('abort', wake);
-  try {
-    while (!signal.aborted && performance.now() < deadline) {
-      hasNews = false;
-      try {
-        if ((await store.approvals.progress(approval.token))?.state !== 'pending') break;
-        const ending = await waiting.otherEnd();
-        if (ending) return ending;
-        if (performance.now() - beatAt >= HEARTBEAT_MS) {
-          await store.approvals.update(approval, ({ waiter }, seenAt) => ({ waiter: waiter && { ...waiter, seenAt } }));
-          beatAt = performance.now();
-        }
-        failingSince = undefined;
-      } catch (error) {
-        // A database that restarts should not cost a person's answer.
-        if (performance.now() - (failingSince ??= performance.now()) >= GRACE_MS) throw error;
-      }
-      let timer: NodeJS.Timeout | undefined;
-      await new Promise<void>((resolve) => {
-        endPause = resolve;
-        timer = setTimeout(resolve, hasNews ? 0 : Math.max(0, Math.min(POLL_MS, deadline - performance.now())));
-      });
-      clearTimeout(timer);
+const TIMEOUT = { state: 'timeout' } as const;
+
+/** One gate's waiting calls. A single look at the store serves them all, so a burst costs no more queries than one. */
+export class Waits {
+  readonly #store: Store;
+  readonly #standing: Standing;
+  readonly #waiters = new Set<Waiter>();
+  #isWatching = false;
+  #hasNews = false;
+  #onNews: (() => void) | undefined;
+
+  constructor(store: Store, standing: Standing) {
+    this.#store = store;
+    this.#standing = standing;
+  }
+
+  /** Waits until a request ends, and closes it in the store, after which no answer can change it. */
+  async waitOut(approval: Approval, waiting: Waiting): Promise<Approval> {
+    const ending = await this.#endOf(approval, waiting);
+    return this.#store.approvals.update(approval, (stored) => {
+      if (!stored.isOpen) return {};
+      // An answer that just beat the timeout stands, since its giver was told so. Nothing outlives a cancellation.
+      const isAnswered = stored.state !== 'pending' && !waiting.signal.aborted;
+      if (isAnswered) return { isOpen: false, state: stored.state === 'approved' ? 'used' : stored.state };
+      return { isOpen: false, ...(waiting.signal.aborted ? { state: 'cancelled' } : ending) };
+    });
+  }
+
+  async #endOf(approval: Approval, { timeoutMs, signal, ...rest }: Waiting): Promise<Partial<Progress>> {
+    if (signal.aborted) return TIMEOUT;
+    const now = performance.now();
+    let waiter!: Waiter;
+    const ending = new Promise<Partial<Progress>>((end, fail) => {
+      waiter = { ...rest, approval, deadline: now + timeoutMs, beatAt: now, end, fail };
+    });
+    const leave = () => waiter.end(TIMEOUT);
+    signal.addEventListener('abort', leave);
+    this.#waiters.add(waiter);
+    this.#wake();
+    if (!this.#isWatching) void this.#watch();
+    try {
+      return await ending;
+    } finally {
+      signal.removeEventListener('abort', leave);
+      this.#waiters.delete(waiter);
+      this.#wake();
     }
-    return { state: 'timeout' };
-  } finally {
+  }
+
+  #wake(): void {
+    this.#hasNews = true;
+    this.#onNews?.();
+  }
+
+  async #watch(): Promise<void> {
+    this.#isWatching = true;
+    const stopListening = this.#store.driver.listen(() => this.#wake());
+    while (this.#waiters.size > 0) {
+      this.#hasNews = false;
+      const startedAt = performance.now();
+      await this.#look([...this.#waiters]);
+      await this.#pause(REST_PER_LOOK * (performance.now() - startedAt));
+    }
     stopListening();
-    signal.removeEventListener('abort', wake);
+    this.#isWatching = false;
+  }
+
+  /** Until the next poll or deadline. News cuts it to `restMs`, and the last waiter's leaving ends it. */
+  async #pause(restMs: number): Promise<void> {
+    const now = performance.now();
+    let longestMs = POLL_MS;
+    for (const { deadline } of this.#waiters) longestMs = Math.max(0, Math.min(longestMs, deadline - now));
+    const timers: NodeJS.Timeout[] = [];
+    await new Promise<void>((resolve) => {
+      timers.push(setTimeout(resolve, longestMs));
+      this.#onNews = () => {
+        if (this.#waiters.size === 0) resolve();
+        else timers[1] ??= setTimeout(resolve, Math.max(0, now + restMs - performance.now()));
+      };
+      if (this.#hasNews) this.#onNews();
+    });
+    this.#onNews = undefined;
+    for (const timer of timers) clearTimeout(timer);
+  }
+
+  /** Never rejects. */
+  async #look(waiters: readonly Waiter[]): Promise<void> {
+    try {
+      const [progress, sight] = await Promise.all([
+        this.#store.approvals.progress(waiters.map(({ approval }) => approval.token)),
+        this.#sight(),
+      ]);
+      for (const waiter of waiters) this.#check(waiter, progress.get(waiter.approval.token), sight);
+    } catch (error) {
+      // A database that restarts should not cost a person's answer.
+      const now = performance.now();
+      for (const waiter of waiters) if (now - (waiter.failingSince ??= now) >= GRACE_MS) waiter.fail(error);
+    }
+    for (const waiter of waiters) if (performance.now() >= waiter.deadline) waiter.end(TIMEOUT);
+  }
+
+  async #sight(): Promise<Sight> {
+    const [stops, inForce] = await Promise.all([
+      this.#standing.fresh() ?? this.#standing.refresh(),
+      this.#store.grants.list(),
+    ]);
+    const grants = new Map<string, Grant[]>();
+    for (const grant of inForce) if (!grants.get(grant.binding)?.push(grant)) grants.set(grant.binding, [grant]);
+    return { stops, grants };
+  }
+
+  #check(waiter: Waiter, progress: Progress | undefined, sight: Sight): void {
+    waiter.failingSince = undefined;
+    try {
+      const ending = progress?.state === 'pending' ? waiter.otherEnd(sight) : TIMEOUT;
+      if (ending) waiter.end(ending);
+      else if (performance.now() - waiter.beatAt >= HEARTBEAT_MS) this.#beat(waiter);
+    } catch (error) {
+      waiter.fail(error);
+    }
+  }
+
+  /** Not awaited, so that many heartbeats delay no answer. One that fails is sent again at the next look. */
+  #beat(beating: Waiter): void {
+    beating.beatAt = performance.now();
+    this.#store.approvals
+      .update(beating.approval, ({ waiter }, seenAt) => ({ waiter: waiter && { ...waiter, seenAt } }))
+      .catch(() => (beating.beatAt = -Infinity));
   }
 }
