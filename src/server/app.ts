@@ -15,11 +15,16 @@ import { SignedReply } from './reply.ts';
 import { HttpError, type Route } from './route.ts';
 import type { Situation } from './situation.ts';
 
+interface Leniency {
+  /** Go by the revocations last read, if the store does not answer. */
+  evenIfStoreIsDown?: boolean;
+}
+
 export interface AppServices {
   routes: readonly Route[];
   key: KeyObject;
   /** Throws unless the credential is genuine, current and not revoked. */
-  identify(token: string): Promise<Credential>;
+  identify(token: string, leniency?: Leniency): Promise<Credential>;
   metrics: Metrics;
   situation(): Promise<Situation>;
   /** The names, beside loopback, that this server answers to. */
@@ -68,7 +73,8 @@ export function createApp(services: AppServices): Hono<{ Bindings: HttpBindings 
   }
   app.get('/openapi.json', () => json(describeApi(routes)));
   app.get('/metrics', async (exchange) => {
-    await admit(services, exchange, ['metrics', 'operator']);
+    // Metrics must still say that the store is down while it is.
+    await admit(services, exchange, ['metrics', 'operator'], { evenIfStoreIsDown: true });
     const situation = await services.situation().catch(() => undefined);
     return text(metrics.render(situation), 'text/plain; version=0.0.4');
   });
@@ -79,16 +85,28 @@ export function createApp(services: AppServices): Hono<{ Bindings: HttpBindings 
       return response;
     });
   }
+  for (const { path, method } of routes) {
+    app.all(path.replace('{id}', ':id'), ({ req }) => {
+      const response = json({ error: `${req.path} takes ${method}, not ${req.method}. See /openapi.json.` }, 405);
+      response.headers.set('allow', method);
+      return response;
+    });
+  }
   app.notFound(({ req }) => json({ error: `There is no ${req.method} ${req.path}. See /openapi.json.` }, 404));
   app.onError(failureOf);
   return app;
 }
 
-async function admit(services: AppServices, { env }: Exchange, roles: readonly Role[]): Promise<Credential> {
+async function admit(
+  services: AppServices,
+  { env }: Exchange,
+  roles: readonly Role[],
+  leniency?: Leniency,
+): Promise<Credential> {
   const [, token] = /^Bearer +(\S+)$/i.exec(env.incoming.headers.authorization ?? '') ?? [];
   if (!token)
     throw new HttpError(401, 'Send "Authorization: Bearer <credential>". `governor serve credential` issues one.');
-  const credential = await services.identify(token);
+  const credential = await services.identify(token, leniency);
   if (roles.includes(credential.role)) return credential;
   throw new HttpError(
     403,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseDuration } from '../duration.ts';
 import { Counter, type Window, WINDOWS } from './reading/counts.ts';
 import { CURSOR, positionOf } from './reading/cursor.ts';
 import type { Verification } from './reading/jobs.ts';
@@ -7,9 +8,14 @@ import { HttpError, type Route, route } from './route.ts';
 import * as schemas from './schemas.ts';
 
 const VERIFICATION_KEPT_MS = 15 * 60_000;
+const TIME_FORMS = 'expected a time such as 2027-01-31T09:00:00Z, or how long ago, such as 1h';
 
 const text = z.string().max(1000).optional();
-const time = z.iso.datetime({ offset: true }).transform(Date.parse).optional();
+const ago = z.string().regex(/^\d+(ms|s|m|h|d)$/, TIME_FORMS);
+const time = z
+  .union([z.iso.datetime({ offset: true }).transform(Date.parse), ago.transform(timeAgo)], TIME_FORMS)
+  .optional()
+  .describe('A time, or how long ago, such as 1h.');
 
 const filter = z.strictObject({
   search: text.describe('Text anywhere in the record, in any letter case.'),
@@ -28,6 +34,10 @@ const filter = z.strictObject({
 });
 
 const cursor = z.string().regex(CURSOR, 'expected the `next` of the page before').transform(positionOf);
+
+function timeAgo(duration: string): number {
+  return Math.max(0, Date.now() - parseDuration(duration));
+}
 
 export function auditRoutes(readers: Readers): Route[] {
   const counter = new Counter(readers);

@@ -12,6 +12,7 @@ import { Standing } from '../gate/standing.ts';
 import type { ListenAddress } from '../mcp/origin.ts';
 import { type Policy, watchPolicy } from '../policy/index.ts';
 import { openStore } from '../store/index.ts';
+import type { Stops } from '../store/stops.ts';
 import { agentRoutes } from './agent-routes.ts';
 import { createApp } from './app.ts';
 import { auditRoutes } from './audit-routes.ts';
@@ -58,6 +59,7 @@ export async function startServer(config: Config, first: Policy, settings: Serve
   const readers = new Readers({ home, storeUrl, signingKey, keys });
   const isObserving = config.mode === 'observe';
   let isClosing = false;
+  let lastStops: Stops | undefined;
 
   const app = createApp({
     key,
@@ -69,13 +71,15 @@ export async function startServer(config: Config, first: Policy, settings: Serve
       ...auditRoutes(readers),
     ],
     situation: () => readSituation(store, policy()),
-    async identify(token) {
+    async identify(token, { evenIfStoreIsDown = false } = {}) {
       if (isClosing) throw new HttpError(503, 'This instance is stopping.');
       const credential = await credentials.verify(token);
-      // Metrics must still say that the store is down while it is.
-      const reading = standing.fresh() ?? standing.refresh();
-      const stops = await (credential.role === 'metrics' ? Promise.resolve(reading).catch(() => undefined) : reading);
-      if (stops?.revoked.has(credential.jti)) throw new HttpError(401, 'The credential was revoked.');
+      try {
+        lastStops = standing.fresh() ?? (await standing.refresh());
+      } catch (error) {
+        if (!evenIfStoreIsDown) throw error;
+      }
+      if (lastStops?.revoked.has(credential.jti)) throw new HttpError(401, 'The credential was revoked.');
       return credential;
     },
   });

@@ -45,6 +45,7 @@ export const approval = z.looseObject({
   args: z.unknown().describe('Whole, with secrets masked.'),
   argsDigest: text,
   ...explanation,
+  otherRules: z.array(rule.unwrap()).optional().describe('The review rules that match besides `rule`.'),
   quorums: z.array(z.looseObject({ approvers: z.array(text), needed: z.int(), signed: z.array(text) })),
   pattern: text.optional().describe('What a lasting approval would cover.'),
   answer: z.looseObject({ by: text, reason: text.optional(), at: time }).optional(),

@@ -201,6 +201,17 @@ test('answers fit the OpenAPI description, and pages, counts and metrics add up'
   expect([...seen].sort()).toEqual(Object.keys(paths).sort());
 });
 
+test('a wrong method is named, and the audit takes how long ago', async () => {
+  const server = await startServer();
+  expect(await server.asAgent('/v1/decide', undefined)).toMatchObject({ status: 405, headers: { allow: 'POST' } });
+  expect(await server.asOperator('/v1/receipts/a', {})).toMatchObject({ status: 405, headers: { allow: 'GET' } });
+  await server.decide({ tool: 'search_docs' });
+  const list = async (query) => (await server.asOperator(`/v1/audit?type=decision&${query}`)).json;
+  expect((await list('since=1h')).records).toHaveLength(1);
+  expect((await list('until=1h')).records).toHaveLength(0);
+  expect((await list('since=yesterday')).error).toContain('how long ago');
+});
+
 test('serve refuses what would surprise its operator', async () => {
   const { place, url } = await startServer();
   const failureOf = async (args: string[], env = {}) => {

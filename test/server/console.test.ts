@@ -49,6 +49,7 @@ describe.skipIf(!CHROMIUM)('the console in Chromium', () => {
     expect(await page.title()).toBe('(3) governor');
     expect(await page.locator('mark').allTextContents()).toEqual(['git push --force origin main']);
     expect(await page.locator('.line.removed').allTextContents()).toEqual(['-  return net * (1 + order.taxRate);']);
+    await see(page, 'over-a-thousand');
     await shoot(page, 'approvals-light');
 
     // By keyboard alone.

@@ -44,10 +44,17 @@ onPostgres('several instances', (cluster) => {
     await b.asOperator('/v1/resume', {});
 
     const scraper = (await a.issue('metrics', 'scraper')).token;
+    const revoked = await a.issue('metrics', 'former');
+    await a.place.governor(['token', 'revoke', revoked.id], { env });
+    const scrape = (token) => send(`${a.url}/metrics`, { token });
+    await until(async () => expect((await scrape(revoked.token)).status).toBe(401));
     await cluster.stop();
     expect((await a.decide({ tool: 'ping' })).reasonCode).toBe('deny.error');
     expect((await a.asOperator('/v1/status')).status).toBe(503);
-    expect((await send(`${a.url}/metrics`, { token: scraper })).text).toContain('\ngovernor_store_up 0\n');
+    // Past the grace period, nothing else is served.
+    await until(async () => expect((await a.asAgent('/v1/traits', {})).status).toBe(503));
+    for (const token of [scraper, a.operator]) expect((await scrape(token)).text).toContain('\ngovernor_store_up 0\n');
+    expect((await scrape(revoked.token)).status).toBe(401);
     await cluster.start();
     await until(async () => expect((await a.asOperator('/v1/status')).status).toBe(200));
     await until(async () => expect((await a.asOperator('/v1/audit')).status).toBe(200));

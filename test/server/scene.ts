@@ -10,6 +10,7 @@ principal: context.userId
 rules:
   - { name: everyday-work, effect: allow, resource: [search_docs, read_*, shell] }
   - { name: large-refunds, effect: review, resource: refund, reason: Large refunds need a second look. }
+  - { name: over-a-thousand, effect: review, resource: refund, when: args.amount > 1000 }
   - { name: patches, effect: review, kind: patch, reason: Changes to billing are reviewed. }
 `;
 

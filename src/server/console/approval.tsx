@@ -56,6 +56,14 @@ export function Approval({ approval, isSettling, onAnswer }: ApprovalProps) {
         facts={[
           ['Why', beyondFindings(approval.reason, findings)],
           ['Rule', rule && <Rule rule={rule} />],
+          [
+            'Other rules',
+            approval.otherRules?.map((other) => (
+              <div>
+                <Rule rule={other} />
+              </div>
+            )),
+          ],
           ['Signatures', quorums.map(describeQuorum).join('; ')],
           ['Also allows', scope !== 'once' && pattern],
         ]}
