@@ -46,6 +46,9 @@ onPostgres('a deployment', (cluster) => {
     ]) {
       await expect(runSql(agentUrl, statement), statement).rejects.toMatchObject({ code: '42501' });
     }
+    const changed = await runSql(agentUrl, 'UPDATE store_values SET value = value RETURNING name');
+    expect(changed.map(({ name }) => name)).toEqual(['swept_at']);
+    expect((await operatorOf(agentUrl).governor('halt')).stderr).toContain("Operators connect as the database's owner");
     const unprepared = operatorOf((await cluster.database()).replace('owner@', 'governor_agent@'));
     expect((await unprepared.governor('approvals', 'list')).stderr).toContain("as the database's owner");
   });

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type pg from 'pg';
 import { codeOf, messageOf, UserError } from '../../errors.ts';
 import { parseStoreUrl, type StoreAddress } from './address.ts';
-import { migrate } from './migrate.ts';
+import { migrate, NO_PRIVILEGE } from './migrate.ts';
 
 /** The longest that anything on a call's path waits for the database. */
 export const DEADLINE_MS = 4000;
@@ -10,6 +10,7 @@ const TICK_MS = 250;
 const CONNECT_TIMEOUT_MS = 3000;
 const MAX_CONNECTIONS = 4;
 const INT8 = 20;
+const ROLE_ADVICE = " Operators connect as the database's owner; docs/fleet.md lists the grants for an agent's role.";
 
 export interface SessionOptions {
   deadlineMs?: number;
@@ -99,7 +100,8 @@ export class Database {
       }
     } catch (cause) {
       const why = messageOf(cause) || codeOf(cause);
-      throw new UserError(`Cannot use the store ${this.address.name}: ${why}.`, { cause });
+      const advice = codeOf(cause) === NO_PRIVILEGE ? ROLE_ADVICE : '';
+      throw new UserError(`Cannot use the store ${this.address.name}: ${why}.${advice}`, { cause });
     } finally {
       deadline.cancel();
     }

@@ -19,7 +19,7 @@ const AUDIT_MIGRATIONS = [
 
 const PARTS = { [SCHEMA_PART]: migrations('postgres'), audit: AUDIT_MIGRATIONS };
 const UNDEFINED_TABLE = '42P01';
-const NO_PRIVILEGE = '42501';
+export const NO_PRIVILEGE = '42501';
 
 /** An up-to-date schema is only read, so agents need no right to change it. */
 export async function migrate(client: ClientBase): Promise<void> {
