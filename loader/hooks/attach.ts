@@ -75,6 +75,13 @@ export function checkAttached(path: string): void {
   );
 }
 
+export function stopForVmContext(path: string): never {
+  stop(
+    `${path} was loaded into a node:vm context, as Jest does, where governor cannot patch the OpenAI Agents SDK. ` +
+      "Start the agent as a child process, or use `node --test` or Vitest's default pool.",
+  );
+}
+
 function copyOf({ name, folder }: PackageFile, format: Format): PackageCopy {
   const key = `${format} ${folder}`;
   let copy = copies.get(key);

@@ -7,7 +7,11 @@ import { readConfig } from '../../src/config.ts';
 import { variablesOf, withPreload } from '../../src/launch/environment.ts';
 import { rebind } from '../patches/seam.ts';
 
-type Spawn = (this: unknown, options: { envPairs: string[] }) => unknown;
+type Spawn = (this: unknown, options: { args: string[]; envPairs: string[] }) => unknown;
+
+// Quoted and escaped text is matched too, only to be passed over.
+const NODE_OPTIONS_ASSIGNMENT =
+  /'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?=NODE_OPTIONS=)(?<=(?:^|[;&|(\n])\s*(?:(?:export|env)\s+)?(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*\s+)*)(NODE_OPTIONS=)/g;
 
 export function governChildren(): void {
   // Taken now, since the agent may clear its own environment later.
@@ -26,7 +30,9 @@ export function governChildren(): void {
       function (options) {
         const env = Object.fromEntries(options.envPairs.map((pair) => pair.split(/=(.*)/s, 2)));
         const envPairs = Object.entries(governed(env)).map(([name, value]) => `${name}=${value}`);
-        return original.call(this, { ...options, envPairs });
+        const script = env.npm_lifecycle_script;
+        const args = script?.includes('NODE_OPTIONS=') ? keepingPreload(options.args, script) : options.args;
+        return original.call(this, { ...options, args, envPairs });
       },
   );
 
@@ -42,8 +48,17 @@ export function governChildren(): void {
   workerThreads.Worker = class Worker extends workerThreads.Worker {
     constructor(file: string | URL, options: workerThreads.WorkerOptions = {}) {
       const { env } = options;
+      // SHARE_ENV: the worker reads this thread's own variables, which the agent may have changed.
+      if (typeof env === 'symbol') Object.assign(process.env, governed());
       super(file, typeof env === 'symbol' ? options : { ...options, env: governed(env ?? undefined) });
     }
   };
   syncBuiltinESMExports();
+}
+
+/** A package script such as `NODE_OPTIONS=--max-old-space-size=4096 node agent.js` would replace the preload. */
+function keepingPreload(args: string[], script: string): string[] {
+  const preload = `'${withPreload(undefined).replaceAll("'", String.raw`'\''`)} '`;
+  const kept = script.replace(NODE_OPTIONS_ASSIGNMENT, (text, assignment) => (assignment ? text + preload : text));
+  return args.map((arg) => (args.includes('-c') && arg.startsWith(script) ? kept + arg.slice(script.length) : arg));
 }

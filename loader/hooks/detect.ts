@@ -2,6 +2,8 @@
 // Whoever reads it has therefore named a copy, which must by then be patched.
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import vm from 'node:vm';
+import { rebind } from '../patches/seam.ts';
 import { attachment } from './packages.ts';
 
 const KEY = 'openai.agents.core.traceProvider';
@@ -12,6 +14,23 @@ export function isSdkLoaded(): boolean {
 }
 
 export function detectSdkCopies(): void {
+  watchReaders(globalThis, (path) => {
+    // Code with no file gets no benefit of the doubt.
+    if (namesTheGlobal(path) ?? true) attachment().checkAttached(path);
+  });
+
+  // Jest loads modules itself, past every hook, into a context that has globals of its own.
+  rebind(vm, 'createContext', (original) => (globals, options) => {
+    const context = original(globals, options);
+    if (TRACE_PROVIDER in context) return context;
+    watchReaders(context, (path) => {
+      if (namesTheGlobal(path)) attachment().stopForVmContext(path);
+    });
+    return context;
+  });
+}
+
+function watchReaders(globals: object, onReader: (path: string) => void): void {
   const checked = new Set<string>();
   let provider: unknown;
 
@@ -19,8 +38,7 @@ export function detectSdkCopies(): void {
     const file = callerOf(get);
     if (!checked.has(file)) {
       checked.add(file);
-      const path = file.startsWith('file:') ? fileURLToPath(file) : file;
-      if (namesTheGlobal(path)) attachment().checkAttached(path);
+      onReader(file.startsWith('file:') ? fileURLToPath(file) : file);
     }
     return provider;
   }
@@ -29,16 +47,16 @@ export function detectSdkCopies(): void {
     provider = value;
   }
 
-  Object.defineProperty(globalThis, TRACE_PROVIDER, { get, set, configurable: true });
+  Reflect.defineProperty(globals, TRACE_PROVIDER, { get, set, configurable: true });
 }
 
-/** Test runners and sandboxes read every global in turn, without naming any. Code with no file gets no such doubt. */
-function namesTheGlobal(path: string): boolean {
+/** Test runners and sandboxes read every global in turn, without naming any. Undefined for code with no file. */
+function namesTheGlobal(path: string): boolean | undefined {
   if (path.startsWith('node:')) return false;
   try {
     return readFileSync(path).includes(KEY);
   } catch {
-    return true;
+    return undefined;
   }
 }
 

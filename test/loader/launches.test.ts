@@ -89,6 +89,25 @@ const LAUNCHES: Record<string, Launch> = {
   },
   'a worker and a fork': { ...inParent(`new Worker('./a.mjs'); fork('a.cjs');`), runs: 2 },
   'a worker with its own env and execArgv': inParent(`new Worker('./a.mjs', { env, execArgv: [] })`),
+  'a worker that shares an env whose NODE_OPTIONS was replaced': inParent(
+    `process.env.NODE_OPTIONS = '--no-warnings'; new Worker('./a.mjs', { env: require('node:worker_threads').SHARE_ENV, execArgv: [] })`,
+  ),
+  'a package script that sets NODE_OPTIONS': {
+    command: ['npm', 'start', '--silent'],
+    files: {
+      'package.json': JSON.stringify({
+        scripts: {
+          start: [
+            'NODE_OPTIONS=--max-old-space-size=999 node a.cjs',
+            `A='b c' NODE_OPTIONS="--no-warnings --title=kept" node -e "process.title == 'kept' && require('./a.cjs')"`,
+            `test "; NODE_OPTIONS=" = '; NODE_'OPTIONS=`,
+            'export NODE_OPTIONS= && node a.cjs',
+          ].join(' && '),
+        },
+      }),
+    },
+    runs: 3,
+  },
   'a worker made from a string': inParent(`new Worker("import('./a.mjs')", { eval: true })`),
   'a child with its own env': inParent(`spawn(node, ['a.mjs'], { env, stdio })`),
   'blocking children with their own env': {
@@ -190,6 +209,22 @@ describe('the attachment check stops the process before a tool runs', () => {
     buildSync({ ...options, outfile: join(app.dir, 'external.cjs'), packages: 'external' });
     await expectStop(app, 'inlined.cjs', join(app.dir, 'inlined.cjs'), '--packages=external');
     expect((await app.governor(['run', '--', 'node', 'external.cjs'])).stdout).toBe('ran 0\n');
+  });
+
+  test('for a copy in a vm context, but not for other code there', async () => {
+    const app = agentProject(ALLOW_ALL, '', {
+      ...FILES,
+      'other.cjs': `const vm = require('node:vm');
+        console.log(vm.runInContext('Object.getOwnPropertySymbols(this).forEach((key) => this[key]); a', vm.createContext({ a: 1 })));`,
+      'inside.cjs': `const vm = require('node:vm'), filename = require('node:path').resolve('bundle.cjs');
+        const globals = Object.fromEntries(Object.getOwnPropertyNames(globalThis).filter((name) => /^[A-Z]|^(set|clear)/.test(name)).map((name) => [name, globalThis[name]]));
+        const context = vm.createContext({ ...globals, process, console, require, structuredClone, exports: {} });
+        vm.runInContext(require('node:fs').readFileSync(filename, 'utf8'), context, { filename });`,
+    });
+    const outfile = join(app.dir, 'bundle.cjs');
+    buildSync({ entryPoints: [join(app.dir, 'a.cjs')], bundle: true, platform: 'node', logLevel: 'error', outfile });
+    await expectStop(app, 'inside.cjs', outfile, 'node:vm context');
+    expect(await app.governor(['run', '--', 'node', 'other.cjs'])).toMatchObject({ status: 0, stdout: '1\n' });
   });
 
   test('for a release that lacks a function we patch', async () => {
