@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ALLOW_ALL, agentProject, BLOCK_ALL } from './support.ts';
+import { ALLOW_ALL, agentProject, BLOCK_ALL, IS_LATEST_SDK } from './support.ts';
 
 // The real OpenAI client, against a Responses API on loopback that answers with `outputs`, one list a request.
 const PROVIDER = `
@@ -42,6 +42,35 @@ test('a hosted tool is withheld from the request unless it is allowed', async ()
   ]);
   expect(stderr).toContain('the hosted tool code_interpreter is withheld');
   expect((await app.run(['--policy', 'allow.yaml'])).stdout).toBe((await app.node(['agent.mjs'])).stdout);
+});
+
+test('a toolChoice that forces a withheld tool is dropped, and any other is kept', async () => {
+  const app = agentProject(
+    BLOCK_ALL,
+    `${PROVIDER}
+    const search = sdk.webSearchTool({ name: 'lookup' }), work = tool('work');
+    for (const [toolChoice, tools] of [['web_search', [search, work]], ['required', [search]], ['required', [search, work]], ['work', [search, work]]]) {
+      await sdk.run(hosted(tools).clone({ modelSettings: { toolChoice } }), 'go');
+      print(bodies.at(-1).tool_choice ?? 'unset');
+    }`,
+  );
+  expect((await app.run()).printed).toEqual(['unset', 'unset', 'required', { type: 'function', name: 'work' }]);
+});
+
+test.runIf(IS_LATEST_SDK)('programmatic tool calling and the tools that need it are withheld together', async () => {
+  const app = agentProject(
+    BLOCK_ALL,
+    `${PROVIDER}
+    const allowedCallers = ['programmatic'];
+    for (const callee of [tool('inner', { allowedCallers }), sdk.codeInterpreterTool({ allowedCallers })]) {
+      await sdk.run(hosted([sdk.programmaticToolCallingTool(), callee, tool('work')]), 'go');
+      print(bodies.at(-1).tools.map(({ name, type }) => name ?? type).join());
+    }`,
+    { 'programs.yaml': `${BLOCK_ALL}rules:\n  - { effect: allow, resource: programmatic_tool_calling }\n` },
+  );
+  expect((await app.run()).printed).toEqual(['work', 'work']);
+  const { printed } = await app.run(['--policy', 'programs.yaml']);
+  expect(printed).toEqual(['programmatic_tool_calling,inner,work', 'work']);
 });
 
 test('an unknown kind of tool is withheld even under default: allow', async () => {

@@ -48,3 +48,35 @@ test('output rules trip on anything the model said, and streamed text is held un
   const tripped = 'OutputGuardrailTripwireTriggered';
   expect((await app.run()).printed).toEqual([tripped, tripped, tripped, '', 'One moment', 'Let me see. All good']);
 });
+
+test.for(['input', 'output'])('a run that passed %s rules can be saved and resumed', async (kind) => {
+  const app = agentProject(
+    policyFor(kind),
+    `
+    const subject = agent([tool('hold', { needsApproval: true })], [call('hold')]);
+    const reload = ({ state }) => sdk.RunState.fromString(subject, state.toString());
+    const state = await reload(await sdk.run(subject, 'go'));
+    state.approve(state.getInterruptions()[0]);
+    const result = await sdk.run(subject, state);
+    await reload(result);
+    print([result.finalOutput, ran.length]);`,
+  );
+  expect((await app.run()).printed).toEqual([['done', 1]]);
+});
+
+test('a stream that pauses loses no event, and text that an input filter drops is still checked', async () => {
+  const app = agentProject(
+    `${policyFor('output')}  - { effect: allow, kind: handoff }\n`,
+    `
+    const inputFilter = (data) => ({ ...data, preHandoffItems: [], newItems: [] });
+    const handoffs = [sdk.handoff(agent([], [], { name: 'Next' }), { inputFilter })];
+    for (const turn of [call('hold'), [say('A credit card'), call('transfer_to_Next')]]) {
+      const result = await sdk.run(agent([tool('hold', { needsApproval: true })], [turn], { handoffs }), 'go', { stream: true });
+      const seen = [];
+      try { for await (const { data } of result) if (data) seen.push(data.type); } catch (error) { seen.push(error.constructor.name); }
+      await result.completed.catch(() => {});
+      print(seen.join());
+    }`,
+  );
+  expect((await app.run()).printed).toEqual(['response_done', 'OutputGuardrailTripwireTriggered']);
+});

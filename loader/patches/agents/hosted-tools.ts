@@ -8,6 +8,7 @@ import type { Handoff } from './handoffs.ts';
 import { askingEveryTime, isHostedMcp } from './hosted-mcp.ts';
 import { noteSandboxTools } from './sandbox.ts';
 import type { Agent, RunState, Tool } from './sdk.ts';
+import { isToolSearch, noteWithheld, withoutDependents } from './withheld.ts';
 
 interface Artifacts {
   tools: Tool[];
@@ -37,7 +38,9 @@ export function patchHostedTools(exports: PreparationExports, copy: PackageCopy)
     if (artifacts.tools.every(runsLocally)) return artifacts;
 
     const site = { agent: state._currentAgent, runContext: state._context };
-    const offered = await Promise.all(artifacts.tools.map((tool) => mayOffer(copy, tool, site)));
+    const permitted = await Promise.all(artifacts.tools.map((tool) => mayOffer(copy, tool, site)));
+    const offered = withoutDependents(artifacts.tools, permitted);
+    noteWithheld(state, artifacts.tools, offered, artifacts.handoffs.length > 0);
     const governed = (tools: Tool[]) => tools.filter((_, index) => offered[index]).map(askingEveryTime);
     return { ...artifacts, tools: governed(artifacts.tools), serializedTools: governed(artifacts.serializedTools) };
   });
@@ -49,7 +52,7 @@ function runsLocally(tool: Tool): boolean {
 
 async function mayOffer(copy: PackageCopy, tool: Tool, site: Site): Promise<boolean> {
   // Tool search only reveals tools, each of which is decided when it is called.
-  if (runsLocally(tool) || isHostedMcp(tool) || tool.providerData?.type === 'tool_search') return true;
+  if (runsLocally(tool) || isHostedMcp(tool) || isToolSearch(tool)) return true;
   if (tool.type !== 'hosted_tool' && tool.type !== 'shell') return mayOfferUnknown(tool);
 
   const { run } = currentScope();

@@ -11,6 +11,7 @@ import { CORE, REALTIME } from './sdk.ts';
 import { patchStream } from './stream.ts';
 import { patchToolSearch, type ToolSearchExports } from './tool-search.ts';
 import { patchTraceProvider } from './tracing.ts';
+import { patchToolChoice } from './withheld.ts';
 
 export const OLDEST_SDK = '0.4.15';
 
@@ -21,6 +22,7 @@ export const REQUIRED_SEAMS: readonly Seam[] = [
   { name: 'mcp servers', package: CORE, file: /^mcp$/, patch: patchMcpServers },
   { name: 'executors', package: CORE, file: /^runner\/toolExecution$/, patch: patchExecutors },
   { name: 'hosted tools', package: CORE, file: /^runner\/modelPreparation$/, patch: patchHostedTools },
+  { name: 'tool choice', package: CORE, file: /^runner\/modelSettings$/, patch: patchToolChoice },
   { name: 'hosted mcp', package: CORE, file: /^runner\/mcpApprovals$/, patch: patchHostedMcp },
   { name: 'runner', package: CORE, file: /^run$/, patch: patchRunner },
   { name: 'stream', package: CORE, file: /^result$/, patch: patchStream },

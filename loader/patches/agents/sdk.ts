@@ -20,6 +20,7 @@ export interface Tool {
   type: string;
   name: string;
   providerData?: Record<string, unknown>;
+  allowedCallers?: string[];
 }
 
 export interface ToolCall {
@@ -41,6 +42,8 @@ export interface RunState {
   _currentAgent: Agent;
   _originalInput: unknown;
   _generatedItems: RunItem[];
+  _currentStep?: { type: string };
+  _toolUseTracker: object;
   _conversationId?: string;
   _previousResponseId?: string;
 }

@@ -29,7 +29,9 @@ export function patchStream(exports: { StreamedRunResult: { prototype: StreamedR
     return function (this: StreamedResult, event) {
       const replacement = event.item && shownInsteadOf(event.item);
       if (replacement) Object.assign(event, { name: 'tool_output', item: replacement });
-      if (!mayCarryText(event) || !textRulesOf(currentScope().run)?.guardsOutput) return original.call(this, event);
+      const rules = mayCarryText(event) ? textRulesOf(currentScope().run) : undefined;
+      if (!rules?.guardsOutput) return original.call(this, event);
+      if (event.item) rules.heldMessages.push(textOf(event.item.rawItem));
       if (!heldEvents.get(this)?.push(event)) heldEvents.set(this, [event]);
     };
   });
@@ -43,7 +45,7 @@ export function patchStream(exports: { StreamedRunResult: { prototype: StreamedR
         const held = heldEvents.get(this);
         if (!held) return original.call(this);
         heldEvents.delete(this);
-        void hasPassed(copy, this.state, held).then((passed) => {
+        void hasPassed(copy, this.state).then((passed) => {
           if (passed) for (const event of held) emit.call(this, event);
           original.call(this);
         });
@@ -57,11 +59,12 @@ function mayCarryText(event: StreamEvent): boolean {
 }
 
 /** A run that pauses for an approval ends its stream without running the guardrail. */
-async function hasPassed(copy: PackageCopy, state: RunState, held: StreamEvent[]): Promise<boolean> {
-  if (textRulesOf(currentScope().run)?.outputPassed) return true;
-  const messages = held.flatMap(({ item }) => (item ? [textOf(item.rawItem)] : []));
-  // With no whole message, the held deltas are a fragment that cannot be checked.
-  if (messages.length === 0) return false;
+async function hasPassed(copy: PackageCopy, state: RunState): Promise<boolean> {
+  const rules = textRulesOf(currentScope().run);
+  if (rules?.outputPassed) return true;
+  const messages = rules?.heldMessages ?? [];
+  // A pause follows a whole response, so the model said nothing. Otherwise the deltas are a fragment that cannot be checked.
+  if (messages.length === 0) return state._currentStep?.type === 'next_step_interruption';
   const site = { agent: state._currentAgent, runContext: state._context };
   return (await decideText(copy, 'output', messages.join('\n'), site)).decision === 'permit';
 }

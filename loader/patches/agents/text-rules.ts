@@ -25,11 +25,14 @@ interface GuardrailInput {
 interface TextRules extends GateTraits {
   /** What the run was given, before the SDK puts a session's history in front of it. */
   input: unknown;
+  /** The messages that a stream holds back. A handoff's input filter may since have taken them from the history. */
+  heldMessages: string[];
   outputPassed: boolean;
 }
 
 const NAME = 'governor';
-const PASSED = { tripwireTriggered: false, outputInfo: undefined };
+// Not undefined, which JSON drops: the SDK refuses to load a saved state whose guardrail result lacks the key.
+const PASSED = { tripwireTriggered: false, outputInfo: null };
 
 const rulesByRun = new WeakMap<Run, TextRules>();
 
@@ -45,7 +48,7 @@ export function addTextGuardrails(
   traits: GateTraits,
 ): void {
   if (!traits.guardsInput && !traits.guardsOutput) return;
-  rulesByRun.set(run, { ...traits, input, outputPassed: false });
+  rulesByRun.set(run, { ...traits, input, heldMessages: [], outputPassed: false });
   const { defineInputGuardrail, defineOutputGuardrail } = borrow(copy, 'guardrails');
   const lacksOurs = (guardrails: { name: string }[]) => !guardrails.some(({ name }) => name === NAME);
 
@@ -79,7 +82,7 @@ async function checkOutput(copy: PackageCopy, { agent, context, agentOutput, det
   // What the model said between tool calls reaches users too.
   const said = (details?.output ?? []).filter(isAssistantMessage).map(textOf);
   const final = typeof agentOutput === 'string' ? agentOutput : JSON.stringify(agentOutput);
-  const text = [...new Set([...said, final])].join('\n');
+  const text = [...new Set([...rules.heldMessages, ...said, final])].join('\n');
   const verdict = await decideText(copy, 'output', text, { agent, runContext: context });
   rules.outputPassed = verdict.decision === 'permit';
   return tripwireOf(verdict);
