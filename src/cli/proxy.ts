@@ -1,13 +1,15 @@
+import { randomUUID } from 'node:crypto';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { loadSigningKey } from '../audit/keys.ts';
 import { type Config, type Flags, readConfig } from '../config.ts';
-import { UserError } from '../errors.ts';
-import { openGate, policyFor } from '../gate/open.ts';
+import { STOPPED, UserError } from '../errors.ts';
+import { openGate } from '../gate/open.ts';
 import type { Gate } from '../gate/types.ts';
 import { withSecrets } from '../launch/environment.ts';
+import { checkedPolicy } from '../launch/launch.ts';
 import { bannerOf } from '../launch/messages.ts';
 import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
+import { clientProcessId } from '../mcp/proxy/client-process.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
 import { McpSession } from '../mcp/session.ts';
 import { notice } from '../terminal/text.ts';
@@ -15,13 +17,13 @@ import { type Ending, exitLike } from './child.ts';
 import { ENDING_SIGNALS, type Server, type ServerFlags, serverFrom, withServerOptions } from './mcp-server.ts';
 import { withExamples, withGateOptions } from './options.ts';
 
-const FAILURE = 125;
 /** A client that has stopped reading must not keep a signalled proxy alive. */
 const SIGNAL_DEADLINE_MS = 7000;
 
 interface ProxyFlags extends Flags, ServerFlags {
   name?: string;
   listen?: string;
+  conversation?: string;
 }
 
 const SWITCHED_OFF: Gate = {
@@ -46,6 +48,7 @@ export function define(command: Command): void {
     .argument('[command...]', 'the command that starts a stdio MCP server')
     .option('--name <server>', 'what rules call this server')
     .option('--listen <address>', 'serve Streamable HTTP on this loopback port, in place of stdio')
+    .option('--conversation <id>', 'share marks with the proxies given this id (default: those of the same client)')
     .passThroughOptions()
     .action(proxy);
   withExamples(
@@ -60,8 +63,15 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   const server = await serverFrom(command, flags);
   const address = flags.listen === undefined ? undefined : loopbackAddress(flags.listen);
   const config = readConfig(flags, withSecrets(process.env));
-  const gate = await gateFor(config, flags.name ?? server.address);
-  const newSession = () => new McpSession(gate, { server: flags.name, serverAddress: server.address });
+  if (flags.conversation?.trim() === '') throw new UserError('--conversation is empty. Give an id, or leave it out.');
+  const shared = flags.conversation ?? (address ? undefined : clientProcessId());
+  const gate = await gateFor(config, flags.name ?? server.address, shared !== undefined);
+  const newSession = () =>
+    new McpSession(
+      gate,
+      { server: flags.name, serverAddress: server.address },
+      { id: `mcp:${shared ?? randomUUID()}` },
+    );
 
   const signalled = new Promise<Ending>((resolve) => {
     for (const signal of ENDING_SIGNALS) {
@@ -81,19 +91,20 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
 }
 
 /** Opens the gate, and says what it will do. */
-async function gateFor(config: Config, subject: string): Promise<Gate> {
+async function gateFor(config: Config, subject: string, sharesMarks: boolean): Promise<Gate> {
   if (config.mode === 'off') {
     notice(`OFF: calls to ${subject} are neither checked nor recorded.`);
     return SWITCHED_OFF;
   }
-  const policy = config.gateUrl ? undefined : policyFor(config);
-  // A home that cannot be written, or a bad key, stops the launch and not the first call.
-  if (policy) loadSigningKey(config.home, config.signingKey);
+  const policy = checkedPolicy(config);
   // Any terminal belongs to the client, so the gate does not prompt.
   const gate = policy
     ? openGate(config, policy, { prompt: false })
     : (await import('../gate/remote/index.ts')).remoteGate(config);
   if (!config.quiet || config.mode === 'observe') notice(`${bannerOf(config, policy)}, for ${subject}`);
+  if (policy?.usesMarks && !sharesMarks) {
+    notice("a session's marks do not reach other servers. To share them, give each proxy the same --conversation.");
+  }
   return gate;
 }
 
@@ -108,7 +119,7 @@ async function overStdio(session: McpSession, server: Server, signalled: Promise
   const stop = signalled.then((ending) => (bySignal = ending));
   const { cause, wasAsked } = await serveStdio(session, server.connect, stop);
   if (!wasAsked && !server.ending?.neverStarted) notice(cause);
-  return server.ending ?? bySignal ?? { status: wasAsked ? 0 : FAILURE };
+  return server.ending ?? bySignal ?? { status: wasAsked ? 0 : STOPPED };
 }
 
 async function overHttp(

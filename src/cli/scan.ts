@@ -64,7 +64,8 @@ async function readSaved(file: string): Promise<ToolDefinition[]> {
     if (text.includes('\0')) throw new Error('It is not UTF-8 text. Save it as UTF-8.');
     return definitionsIn(parseSaved(text.trim()));
   } catch (cause) {
-    throw new UserError(`Cannot scan ${file}: ${messageOf(cause)}`, { cause });
+    const hint = /\.(?:[cm]?[jt]s|py|sh)$/.test(file) ? ' To scan a server, put -- before its command.' : '';
+    throw new UserError(`Cannot scan ${file}: ${messageOf(cause).replace(/\.?$/, '.')}${hint}`, { cause });
   }
 }
 

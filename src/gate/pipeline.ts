@@ -86,6 +86,7 @@ export class Pipeline implements Gate {
     let verdict: Verdict;
     try {
       verdict = await this.#check(passage, options);
+      if (options.isContinuation) return this.#continue(passage, verdict);
       if (verdict.decision === 'defer' && !this.#services.isObserving)
         return await this.#review(passage, verdict, options);
       if (needsSettling(passage)) verdict = await this.#settle(passage as AssessedMatter, verdict);
@@ -163,6 +164,12 @@ export class Pipeline implements Gate {
       if ((await this.#conversations.read(call)).policy.size === marks.size) return assessment;
     }
     return assess(policy, call, { marks: (cached ?? (await this.#conversations.read(call))).policy });
+  }
+
+  #continue(passage: Passage, checked: Verdict): Verdict {
+    const isStopped = this.#services.isObserving ? checked.reasonCode === 'deny.halted' : checked.decision === 'deny';
+    if (isStopped) return this.#record(passage, checked);
+    return { ...checked, decision: 'permit', reasonCode: 'permit.rule', reason: 'It is already under way.' };
   }
 
   #review(passage: Passage, deferral: Verdict, options: DecideOptions): Promise<Verdict> {

@@ -13,6 +13,11 @@ export interface DecideOptions extends Caller {
   signal?: AbortSignal;
   /** Called when the call starts to wait for a person. */
   onWait?: () => void;
+  /**
+   * The call was permitted, and goes on with input that its server asked for. What would now deny it still does, but
+   * it is not reviewed, counted or recorded again. A gate that ignores this decides it as a new call.
+   */
+  isContinuation?: boolean;
 }
 
 /** What the loader must know of the current policy to shape the SDK's behaviour. */

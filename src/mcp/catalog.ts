@@ -22,9 +22,12 @@ const STATELESS = {
 /** The definitions in a saved list: tools, `tools/list` results or whole responses, alone or in an array. */
 export function definitionsIn(saved: unknown): ToolDefinition[] {
   if (Array.isArray(saved)) return saved.flatMap(definitionsIn);
-  const { result, tools, instructions, name } = fieldsOf(saved);
+  const { result, tools, instructions, name, mcpServers, servers } = fieldsOf(saved);
   if (typeof name === 'string' && !Array.isArray(tools)) return [saved as ToolDefinition];
   if (isRecord(result)) return definitionsIn(result);
+  if (isRecord(mcpServers ?? servers)) {
+    throw new UserError('It lists servers, not tools. Scan each with its command after --, or with --url.');
+  }
   if (!Array.isArray(tools) && typeof instructions !== 'string') {
     throw new UserError('Expected a tool with a "name", an array of tools, or a tools/list result with "tools".');
   }

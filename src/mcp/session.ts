@@ -4,7 +4,7 @@ import type { Call, Conversation, ToolDefinition } from '../call.ts';
 import type { DecideOptions, Gate, ServerIdentity } from '../gate/types.ts';
 import { isRecord } from '../json.ts';
 import { screenTool } from '../screen/index.ts';
-import { GovernorDenied, refusalText } from '../verdict.ts';
+import { GovernorDenied, refusalText, type Verdict } from '../verdict.ts';
 import {
   type Fields,
   fieldsOf,
@@ -41,14 +41,16 @@ export interface Circumstances {
 export class McpSession {
   readonly identity: ServerIdentity;
   private readonly gate: Gate;
-  private readonly conversation: Conversation = { id: `mcp:${randomUUID()}` };
+  private readonly conversation: Conversation | undefined;
   private readonly tools = new Recent<ToolDefinition>();
   private readonly taskCalls = new Recent<Call>();
   private readonly refusedTasks = new Recent<{ task: Fields; result: Fields }>();
   /** For each call that awaits input, when each of its permitted retries lapses. */
   private readonly continuations = new Recent<number[]>();
 
-  constructor(gate: Gate, identity: ServerIdentity) {
+  /** Without a conversation, calls join the gate's own, which all clients in this process share. */
+  constructor(gate: Gate, identity: ServerIdentity, conversation?: Conversation) {
+    this.conversation = conversation;
     this.gate = gate;
     this.identity = identity;
   }
@@ -63,21 +65,29 @@ export class McpSession {
     return { reportedServer, serverAddress, annotations };
   }
 
-  /** Decides a tool call, waiting out any review. Other requests only get a name to be screened under. */
+  /** Decides a tool call or a resource read, waiting out any review. Other requests only get a name to be screened under. */
   async admit(
     request: McpRequest,
     options?: DecideOptions,
     { origin, decided }: Circumstances = {},
   ): Promise<Exchange> {
     const params = fieldsOf(request.params);
-    if (request.method !== 'tools/call') return this.admitOther(request, params, origin);
-    if (decided) return { request, call: decided };
-    if (typeof params.name !== 'string') throw new RpcError(INVALID_PARAMS, 'tools/call needs the name of a tool.');
-    const call = this.callOf(params.name, params.arguments ?? {}, origin);
-    if (this.takeContinuation(call, params)) return { request, call };
-    const verdict = await this.gate.decide(call, options);
-    if (verdict.decision === 'permit') return { request, call };
-    return { request, call, answer: this.failure(params, refusalText(verdict)) };
+    const call = decided ?? this.callIn(request.method, params, origin);
+    if (!call) return this.admitOther(request, params, origin);
+    const exchange = { request, call };
+    const isUnderWay = decided ? isRetry(params) : request.method === 'tasks/update' || this.takeRetry(call, params);
+    if (isUnderWay) return this.resume(exchange, options);
+    return decided ? exchange : this.withVerdict(exchange, await this.gate.decide(call, options));
+  }
+
+  /** Lets a permitted call go on with the input that its server asked for, unless it would now be denied. */
+  async resume(exchange: Exchange, options?: DecideOptions): Promise<Exchange> {
+    return this.withVerdict(exchange, await this.gate.decide(exchange.call, { ...options, isContinuation: true }));
+  }
+
+  /** Whether a request of this method is decided, and not just screened. */
+  static decides(method: string): boolean {
+    return method === 'tools/call' || method === 'resources/read';
   }
 
   /** The result as the client may see it: the same object if nothing had to change. */
@@ -93,14 +103,13 @@ export class McpSession {
         case 'initialize':
         case 'server/discover':
           return await this.gate.screenResult(call, await this.screenInstructions(result));
-        case 'tools/call':
-          this.noteUnfinished(call, fields);
       }
+      if (McpSession.decides(request.method)) this.noteUnfinished(call, fields);
       return await this.gate.screenResult(call, result);
     } catch (error) {
       if (!(error instanceof GovernorDenied)) throw error;
-      if (request.method !== 'tools/call') throw new RpcError(INTERNAL_ERROR, withheldText(error));
-      return this.failure(fieldsOf(request.params), `Governor: ${withheldText(error)}`);
+      if (request.method !== 'tools/call') throw withheldError(error);
+      return this.failure(fieldsOf(request.params), `Governor: ${withheldText(error.reasonCode, error.reason)}`);
     }
   }
 
@@ -123,7 +132,7 @@ export class McpSession {
     try {
       return await this.gate.screenResult(call, value);
     } catch (error) {
-      throw error instanceof GovernorDenied ? new RpcError(INTERNAL_ERROR, withheldText(error)) : error;
+      throw error instanceof GovernorDenied ? withheldError(error) : error;
     }
   }
 
@@ -133,6 +142,23 @@ export class McpSession {
     const conversation = origin?.conversation ?? this.conversation;
     const call: Call = { tool, args, kind: 'mcp', server, reportedServer, serverAddress, annotations, conversation };
     return origin ? { ...origin, ...call } : call;
+  }
+
+  private callIn(method: string, params: Fields, origin?: Partial<Call>): Call | undefined {
+    if (method === 'tasks/update') return this.taskCalls.get(params.taskId);
+    if (method === 'resources/read') return this.callOf(method, resourceArguments(params.uri), origin);
+    if (method !== 'tools/call') return undefined;
+    if (typeof params.name !== 'string') throw new RpcError(INVALID_PARAMS, 'tools/call needs the name of a tool.');
+    return this.callOf(params.name, params.arguments ?? {}, origin);
+  }
+
+  /** Only a tool's result can say that it failed. Any other refusal is an error. */
+  private withVerdict(exchange: Exchange, verdict: Verdict): Exchange {
+    if (verdict.decision === 'permit') return exchange;
+    const { method, params } = exchange.request;
+    const text = refusalText(verdict);
+    if (method !== 'tools/call') throw new RpcError(INTERNAL_ERROR, text.replace(/^Governor: /, ''));
+    return { ...exchange, answer: this.failure(fieldsOf(params), text) };
   }
 
   private admitOther(request: McpRequest, { taskId }: Fields, origin?: Partial<Call>): Exchange {
@@ -179,9 +205,9 @@ export class McpSession {
   }
 
   /** A retry is the call that was already decided only if it repeats it exactly, and only once. */
-  private takeContinuation(call: Call, { inputResponses, requestState }: Fields): boolean {
-    if (inputResponses === undefined && requestState === undefined) return false;
-    const key = continuationKey(call, requestState);
+  private takeRetry(call: Call, params: Fields): boolean {
+    if (!isRetry(params)) return false;
+    const key = continuationKey(call, params.requestState);
     const [first, ...others] = this.liveContinuations(key);
     if (others.length > 0) this.continuations.set(key, others);
     else this.continuations.delete(key);
@@ -193,10 +219,25 @@ export class McpSession {
   }
 }
 
+/** In a server's own scheme, such as `note://1`, what looks like a host is none, so it must not be read as a URL. */
+function resourceArguments(uri: unknown): Fields {
+  const isLocation = URL.canParse(String(uri)) && /^(?:file|https?|s?ftp|wss?):$/.test(new URL(String(uri)).protocol);
+  return isLocation ? { uri } : { id: uri };
+}
+
+function isRetry({ inputResponses, requestState }: Fields): boolean {
+  return inputResponses !== undefined || requestState !== undefined;
+}
+
 function continuationKey({ tool, args }: Call, requestState: unknown): string {
   return digestArgs([tool, args, requestState ?? null]);
 }
 
-function withheldText({ reasonCode, reason }: GovernorDenied): string {
+/** The gate words its reason for a tool's result, but here there may have been no tool. */
+function withheldError({ reasonCode, reason }: GovernorDenied): RpcError {
+  return new RpcError(INTERNAL_ERROR, withheldText(reasonCode, reason.replace(/^The tool itself did run[^.]*\. /, '')));
+}
+
+function withheldText(reasonCode: string, reason: string): string {
   return `what the server sent was withheld (${reasonCode}). ${reason}`;
 }

@@ -1,6 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { NODE } from '../support/cli.ts';
-import { INJECTION, MODERN, mcpProject, official, POLICY, RAW, rawProxy, TAINTED, tool, until } from './support.ts';
+import { BIN, NODE } from '../support/cli.ts';
+import {
+  INJECTION,
+  MARKING,
+  MODERN,
+  mcpProject,
+  official,
+  POLICY,
+  RAW,
+  rawProxy,
+  TAINTED,
+  tool,
+  until,
+} from './support.ts';
 
 const MODULES = {
   '1.x': ['@modelcontextprotocol/sdk/client/index.js', '@modelcontextprotocol/sdk/client/stdio.js'],
@@ -81,7 +93,7 @@ describe.each([
       prompt: screened,
     });
     expect(p.arrived()).toEqual(['echo', 'say']);
-    expect(p.decisions().map(({ tool }) => tool)).toEqual(['wipe', 'wipe', 'bad', 'echo', 'say']);
+    expect(p.decisions().map(({ tool }) => tool)).toEqual(['wipe', 'wipe', 'bad', 'echo', 'say', 'resources/read']);
   });
 });
 
@@ -144,6 +156,38 @@ test('revision 2026-07-28: discovery, input_required and the tasks extension', a
     task: refused('deny.default_or_forbid'),
   });
   expect(p.decisions().map(({ tool }) => tool)).toEqual(['consult', 'consult', 'wipe']);
+});
+
+test.each([
+  ['its own retry', "await call('consult', { text: 'x' })"],
+  [
+    'a retry by hand',
+    `await call('consult', { text: 'x' }, { allowInputRequired: true }).then(halt).then((advice) =>
+      client.callTool({ name: 'consult', arguments: { text: 'x' }, inputResponses: { advice } }))`,
+  ],
+])('a halt while the server awaits input stops %s', async (_, retry) => {
+  const body = `const { execFileSync } = await import('node:child_process');
+    const halt = async () => {
+      execFileSync(process.execPath, [${JSON.stringify(BIN)}, 'halt']);
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      return { role: 'assistant', model: 'm', content: { type: 'text', text: 'ok' } };
+    };
+    client.setRequestHandler('sampling/createMessage', halt);
+    seen.result = ${retry};`;
+  const p = mcpProject(program(body, { server: MODERN, options: { versionNegotiation: { mode: 'auto' } } }));
+  expect((await run(p)).result).toMatchObject(refused('deny.halted'));
+  expect(p.log('ran.log')).toEqual(['consult']);
+  expect(p.decisions().map(({ reasonCode }) => reasonCode)).toEqual(['permit.default', 'deny.halted']);
+});
+
+test("a mark from one client's server holds for another's", async () => {
+  const body = `const other = new Client({ name: 'test', version: '1' });
+    await other.connect(new StdioClientTransport({ command, args }));
+    await other.callTool({ name: 'browse' });
+    await other.close();
+    seen.mail = await call('mail');`;
+  const p = mcpProject({ ...program(body), 'security.yaml': MARKING });
+  expect(await run(p)).toEqual({ mail: refused('deny.default_or_forbid') });
 });
 
 test("a review waits outside the request's timeout, on the arguments as they were", async () => {

@@ -83,7 +83,7 @@ test('answers a message that it cannot vouch for with an error, and never forwar
 });
 
 test('killed outright, it loses no decision and takes its server with it', async () => {
-  const p = mcpProject({ 'server.json': { stubborn: true, childless: true } });
+  const p = mcpProject({ 'server.json': { stubborn: true } });
   const proxy = rawProxy(p);
   await proxy.call('echo');
   proxy.child.kill('SIGKILL');
@@ -168,16 +168,6 @@ describe('screening', () => {
     expect(textOf((await second.call('b')).result)).toContain('deny.tool_changed');
   });
 
-  test('a mark lasts for the connection', async () => {
-    const rules =
-      '[{ effect: allow, resource: browse, mark: untrusted }, { effect: block, resource: mail, after: untrusted }]';
-    const p = mcpProject({ 'security.yaml': `apiVersion: governor/v1\ndefault: allow\nrules: ${rules}\n` });
-    const [marked, other] = [rawProxy(p), rawProxy(p)];
-    await marked.call('browse');
-    expect((await marked.call('mail')).result.isError).toBe(true);
-    expect((await other.call('mail')).result.isError).toBeUndefined();
-  });
-
   test('switched off, it says so and lets all through', async () => {
     const proxy = rawProxy(mcpProject(), undefined, { GOVERNOR_MODE: 'off' });
     expect(textOf((await proxy.call('wipe', { text: TAINTED })).result)).toBe(TAINTED);
@@ -222,7 +212,7 @@ describe('reviews', () => {
     expect(p.decisions().filter(({ reasonCode }) => reasonCode === 'deny.cancelled')).toHaveLength(2);
   });
 
-  test('only an exact retry of a call that awaits input skips the gate', async () => {
+  test('only an exact retry of a call that awaits input goes unrecorded', async () => {
     const p = mcpProject();
     const proxy = rawProxy(p);
     const lines = [result('{"resultType":"input_required","requestState":"s1"}')];

@@ -33,7 +33,7 @@ test.each([
 test.each([
   ['', 'empty'],
   ['{"tools":[', 'JSON'],
-  ['{"mcpServers":{}}', 'Expected a tool'],
+  ['{"other":{}}', 'Expected a tool'],
   ['[{"name":"a","description":"x","description":"y"}]', 'repeats a key'],
 ])('refuses %j', async (input, message) => {
   const ended = await mcpProject().governor(['scan', '-'], { input });
@@ -70,4 +70,13 @@ test('a server that hangs or is missing is a failure, not a clean scan', async (
   expect(hung).toMatchObject({ status: 2, stderr: expect.stringContaining('no answer within 200ms') });
   expect(p.survivors()).toEqual([]);
   expect((await p.governor(['scan', '--', 'no-such-server'])).status).toBe(2);
+});
+
+test.each([
+  ['mcp.json', '{"mcpServers":{"notes":{"command":"node"}}}', 'It lists servers, not tools'],
+  ['server.js', '// A server.', 'put -- before its command'],
+])('%s is not a tool list, and the error says what to scan instead', async (file, text, advice) => {
+  const { status, stderr } = await mcpProject({ [file]: text }).governor(['scan', file]);
+  expect(status).toBe(2);
+  expect(stderr).toContain(advice);
 });

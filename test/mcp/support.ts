@@ -18,6 +18,11 @@ rules:
   - { effect: block, resource: wipe }
   - { effect: review, resource: pay }
 `;
+export const MARKING = `default: allow
+rules:
+  - { effect: allow, resource: browse, mark: untrusted }
+  - { effect: block, resource: mail, after: untrusted }
+`;
 
 export const tool = (name: string, description = `Does ${name}.`) => ({
   name,

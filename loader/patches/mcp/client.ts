@@ -13,6 +13,16 @@ import { type ConnectedClient, connectionOf, endConnection } from './connection.
 type ServerRequest = McpRequest & { id: unknown };
 type Handler = (request: ServerRequest, context: unknown) => unknown;
 
+/** A request that got `input_required`, and how the client sends it again. */
+interface RetryFlow {
+  request: McpRequest;
+  options?: unknown;
+  retry(...parameters: unknown[]): Promise<unknown>;
+}
+
+/** Decided requests that have gone to their server. */
+const underWay = new WeakMap<McpRequest, Exchange>();
+
 interface Client extends ConnectedClient {
   transport?: ConnectedClient['transport'] & { send(message: Fields): Promise<void> };
   onerror?: (error: unknown) => void;
@@ -26,6 +36,7 @@ interface Client extends ConnectedClient {
   _discoverResult?: unknown;
   discover?(this: Client, ...parameters: unknown[]): Promise<unknown>;
   _getRequestHandler?(this: Client, method: string): Handler | undefined;
+  _resolveNonCompleteResult?(this: Client, decoded: unknown, flow: RetryFlow): Promise<unknown>;
 }
 
 export function patchClient(exports: { Client: { prototype: Client } }): void {
@@ -54,7 +65,8 @@ function patchRequests(prototype: Client): void {
         const { signal, task } = optionsIn(rest);
         const isCall = given.method === 'tools/call';
         const decided = isCall && applicationServer() ? decidedCall(String(fieldsOf(given.params).name)) : undefined;
-        const request = isCall && !decided ? withArgumentsAsSent(given) : given;
+        const isDecided = McpSession.decides(given.method);
+        const request = isDecided && !decided ? withArgumentsAsSent(given) : given;
         const exchange = await session.admit(
           task === undefined ? request : { ...request, params: { ...fieldsOf(request.params), task } },
           reviewOptions(closed.signal, signal),
@@ -64,6 +76,7 @@ function patchRequests(prototype: Client): void {
           signal?.throwIfAborted();
           return exchange.answer;
         }
+        if (isDecided) underWay.set(request, exchange);
         let result: unknown;
         try {
           result = await original.call(this, request, ...rest);
@@ -144,7 +157,7 @@ function asApplication<T>(work: () => T): T {
   return applicationServer() ? withScope({ ...currentScope(), server: undefined }, work) : work();
 }
 
-/** Discovery, and the requests inside an `input_required` result, pass neither `request` nor `_onrequest`. */
+/** Discovery, the requests inside an `input_required` result and the retry after it pass neither `request` nor `_onrequest`. */
 function patchStateless(prototype: Client): void {
   rebind(
     prototype,
@@ -162,6 +175,20 @@ function patchStateless(prototype: Client): void {
       async function (...parameters) {
         await original.apply(this, parameters);
         return screenDiscovery(this);
+      },
+  );
+  rebind(
+    prototype,
+    '_resolveNonCompleteResult',
+    (original) =>
+      function (decoded, flow) {
+        const exchange = underWay.get(flow.request);
+        if (!exchange) return original.call(this, decoded, flow);
+        const { session, closed } = connectionOf(this);
+        const options = reviewOptions(closed.signal, optionsIn([flow.options]).signal);
+        const retry = async (...parameters: unknown[]) =>
+          (await session.resume(exchange, options)).answer ?? flow.retry(...parameters);
+        return original.call(this, decoded, { ...flow, retry });
       },
   );
   rebind(
