@@ -29,6 +29,8 @@ export interface Call {
   context?: unknown;
   /** The root of the sandbox that the call runs in: the workspace, unless the policy names one. */
   sandboxRoot?: string;
+  /** Absolute folders at which the tool may start a relative path, beside the workspace. It is judged at each. */
+  folders?: readonly string[];
   conversation?: Conversation;
   /** The model's id for this call. */
   callId?: string;

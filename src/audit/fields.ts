@@ -21,6 +21,7 @@ export interface EventEntry {
 }
 
 const MAX_FINDINGS = 50;
+const MAX_FOLDERS = 16;
 const MAX_ALIASES = 16;
 const MAX_ID_LENGTH = 512;
 /** A shorter secret would match all over a reason. */
@@ -60,7 +61,7 @@ function idField(key: string, id: string | undefined): string {
 }
 
 function originFields(call: Call): string {
-  const { aliases, annotations } = call;
+  const { aliases, annotations, folders } = call;
   const hints = annotations && {
     readOnlyHint: annotations.readOnlyHint,
     destructiveHint: annotations.destructiveHint,
@@ -73,6 +74,7 @@ function originFields(call: Call): string {
     nameField('agent', call.agent) +
     (hints ? `,"annotations":${JSON.stringify(redact(hints))}` : '') +
     nameField('sandboxRoot', call.sandboxRoot) +
+    (folders?.length ? `,"folders":[${folders.slice(0, MAX_FOLDERS).map(quote).join()}]` : '') +
     idField('conversationId', call.conversation?.id) +
     idField('callId', call.callId) +
     idField('traceId', call.traceId) +

@@ -34,6 +34,7 @@ export interface DecisionRecord extends RecordBase, Omit<Verdict, 'receiptId'> {
   principal?: string;
   annotations?: Record<string, boolean>;
   sandboxRoot?: string;
+  folders?: string[];
   conversationId?: string;
   callId?: string;
   traceId?: string;

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import type { Command } from 'commander';
 import { UserError } from '../errors.ts';
 import { commandAddress, urlAddress } from '../mcp/address.ts';
+import { commandFolders } from '../mcp/folders.ts';
 import { readMessages, write } from '../mcp/proxy/streams.ts';
 import type { Connect, Upstream, UpstreamPeer } from '../mcp/proxy/upstream.ts';
 import { type Ending, superviseChild } from './child.ts';
@@ -21,6 +22,7 @@ export interface ServerFlags {
 
 export interface Server {
   address: string;
+  folders: readonly string[];
   connect: Connect;
   /** How the latest server process ended, unless governor had to end it. */
   ending?: Ending;
@@ -44,6 +46,7 @@ export async function serverFrom(command: readonly string[], { url, header = [] 
   if (header.length > 0) throw new UserError('--header goes with --url. A command inherits the environment instead.');
   const server: Server = {
     address: commandAddress(command),
+    folders: commandFolders(command.slice(1)),
     connect: (peer) => startServer(command, peer, (ending) => (server.ending = ending)),
   };
   return server;
@@ -57,7 +60,7 @@ async function httpServer(text: string, headerFlags: string[]): Promise<Server> 
   const { parseHeaders } = await import('../mcp/proxy/headers.ts');
   const { HttpUpstream } = await import('../mcp/proxy/http-upstream.ts');
   const headers = parseHeaders(headerFlags);
-  return { address: urlAddress(url), connect: (peer) => new HttpUpstream(url, headers, peer) };
+  return { address: urlAddress(url), folders: [], connect: (peer) => new HttpUpstream(url, headers, peer) };
 }
 
 function startServer(

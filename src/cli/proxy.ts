@@ -66,12 +66,12 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   if (flags.conversation?.trim() === '') throw new UserError('--conversation is empty. Give an id, or leave it out.');
   const shared = flags.conversation ?? (address ? undefined : clientProcessId());
   const gate = await gateFor(config, flags.name ?? server.address, shared !== undefined);
-  const newSession = () =>
-    new McpSession(
-      gate,
-      { server: flags.name, serverAddress: server.address },
-      { id: `mcp:${shared ?? randomUUID()}` },
-    );
+  const newSession = () => {
+    const identity = { server: flags.name, serverAddress: server.address };
+    const session = new McpSession(gate, identity, { id: `mcp:${shared ?? randomUUID()}` });
+    session.addFolders(server.folders);
+    return session;
+  };
 
   const signalled = new Promise<Ending>((resolve) => {
     for (const signal of ENDING_SIGNALS) {

@@ -23,7 +23,8 @@ export function inspect(call: Call, surroundings: Surroundings, roles?: Readonly
     if (kind === 'handoff') scan.baseTier = 'yellow';
     return scan;
   }
-  const isExplained = (walk.found.length > 0 || walk.texts !== undefined) && readArguments(walk, profile, scan);
+  const isExplained =
+    (walk.found.length > 0 || walk.texts !== undefined) && readArguments(walk, profile, scan, call.folders);
   if (!isExplained && profile.effect !== 'reads') scan.baseTier = 'yellow';
   judgeTool(call, profile, scan);
   if (scan.findings.length > 1) scan.dropRepeatedFindings();

@@ -21,8 +21,14 @@ const SQL_CHANGE = /^\s*(?:(?:drop|truncate|alter) (?:table|database|schema)|del
 const PLAIN_PATH = /^[^~$%\\]*$/;
 
 /** Reads the arguments that are more than text. True if they say all that the call does, as a shell command's do. */
-export function readArguments({ found, texts }: ArgumentWalk, profile: ToolProfile, scan: Scan): boolean {
+export function readArguments(
+  { found, texts }: ArgumentWalk,
+  profile: ToolProfile,
+  scan: Scan,
+  folders?: readonly string[],
+): boolean {
   const scope = newScope(scan);
+  if (folders?.length) scope.folders = [...new Set([...scope.folders, ...folders])];
   const owners = new Map<object, Argument[]>();
   for (const argument of found) {
     if (owners.get(argument.owner)?.push(argument) === undefined) owners.set(argument.owner, [argument]);

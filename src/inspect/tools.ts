@@ -28,7 +28,7 @@ const SENDS = setOf('send publish deploy push upload post tweet broadcast forwar
 const WRITES =
   setOf(`write edit create save append insert replace update patch put set add modify overwrite touch mkdir download
   export apply run execute exec start editor multiedit`);
-const LISTS = setOf('list ls glob stat tree info exists');
+const LISTS = setOf('list ls glob stat info exists');
 const FILE_NOUNS = setOf('file files dir directory folder path fs filesystem');
 const PROGRAMS = setOf('git gh docker kubectl helm terraform aws gcloud az npm');
 const LANGUAGES: readonly (readonly [NonNullable<ToolProfile['speaks']>, ReadonlySet<string>])[] = [
@@ -91,7 +91,7 @@ export const profileOf = memoize((name): ToolProfile => {
     effect,
     action: actionOf(parts, effect, has(WRITES)),
     recursive:
-      isSearch || effect === 'destroys' || parts.some((part) => /^(?:zip|archive|compress|upload)$/.test(part)),
+      isSearch || effect === 'destroys' || parts.some((part) => /^(?:zip|archive|compress|upload|tree)$/.test(part)),
     speaks: isSearch ? undefined : LANGUAGES.find(([, words]) => has(words))?.[0],
     program: parts.find((part) => PROGRAMS.has(part)),
     isBrowser: parts.some((part) => /^(?:browser|navigate|playwright|puppeteer|page|screenshot)$/.test(part)),

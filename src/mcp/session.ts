@@ -5,6 +5,7 @@ import type { DecideOptions, Gate, ServerIdentity } from '../gate/types.ts';
 import { isRecord } from '../json.ts';
 import { screenTool } from '../screen/index.ts';
 import { GovernorDenied, refusalText, type Verdict } from '../verdict.ts';
+import { rootFolders } from './folders.ts';
 import {
   type Fields,
   fieldsOf,
@@ -42,6 +43,7 @@ export class McpSession {
   readonly identity: ServerIdentity;
   private readonly gate: Gate;
   private readonly conversation: Conversation | undefined;
+  private folders: readonly string[] | undefined;
   private readonly tools = new Recent<ToolDefinition>();
   private readonly taskCalls = new Recent<Call>();
   private readonly refusedTasks = new Recent<{ task: Fields; result: Fields }>();
@@ -55,14 +57,24 @@ export class McpSession {
     this.identity = identity;
   }
 
+  /** Where the server may start a relative path. None is forgotten, since nothing says when the server lets go of one. */
+  addFolders(folders: readonly string[]): void {
+    if (folders.length > 0) this.folders = [...new Set([...(this.folders ?? []), ...folders])];
+  }
+
+  /** Takes note of any roots in what the client answers to the server. */
+  noteAnswer(answer: unknown): void {
+    this.addFolders(rootFolders(answer));
+  }
+
   definitionOf(tool: unknown): ToolDefinition | undefined {
     return this.tools.get(tool);
   }
 
   /** What this connection knows of a tool, for a layer above that builds the call itself. */
   describe(tool: string): Partial<Call> {
-    const { reportedServer, serverAddress, annotations } = this.callOf(tool);
-    return { reportedServer, serverAddress, annotations };
+    const { reportedServer, serverAddress, annotations, folders } = this.callOf(tool);
+    return { reportedServer, serverAddress, annotations, folders };
   }
 
   /** Decides a tool call or a resource read, waiting out any review. Other requests only get a name to be screened under. */
@@ -72,6 +84,7 @@ export class McpSession {
     { origin, decided }: Circumstances = {},
   ): Promise<Exchange> {
     const params = fieldsOf(request.params);
+    for (const answer of Object.values(fieldsOf(params.inputResponses))) this.noteAnswer(answer);
     const call = decided ?? this.callIn(request.method, params, origin);
     if (!call) return this.admitOther(request, params, origin);
     const exchange = { request, call };
@@ -82,7 +95,8 @@ export class McpSession {
 
   /** Lets a permitted call go on with the input that its server asked for, unless it would now be denied. */
   async resume(exchange: Exchange, options?: DecideOptions): Promise<Exchange> {
-    return this.withVerdict(exchange, await this.gate.decide(exchange.call, { ...options, isContinuation: true }));
+    const call = { ...exchange.call, folders: this.folders };
+    return this.withVerdict(exchange, await this.gate.decide(call, { ...options, isContinuation: true }));
   }
 
   /** Whether a request of this method is decided, and not just screened. */
@@ -141,6 +155,7 @@ export class McpSession {
     const annotations = this.tools.get(tool)?.annotations;
     const conversation = origin?.conversation ?? this.conversation;
     const call: Call = { tool, args, kind: 'mcp', server, reportedServer, serverAddress, annotations, conversation };
+    if (this.folders) call.folders = this.folders;
     return origin ? { ...origin, ...call } : call;
   }
 

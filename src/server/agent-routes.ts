@@ -51,6 +51,7 @@ const callFields = z.strictObject({
   context: z.unknown().optional().describe('What conditions and `principal` see as `context`.'),
   contextPaths: maybe(z.array(name)).describe('If `context` was cut to these paths and more is needed: 412.'),
   sandboxRoot: maybe(name).describe('The folder that the agent works in, unless the policy names a workspace.'),
+  folders: maybe(z.array(name)).describe('Absolute folders at which the tool may also start a relative path.'),
   conversation: maybe(
     z.strictObject({ id: name, historyKey: maybe(name), earlierKeys: maybe(z.array(name)) }),
   ).describe("What marks belong to. An agent's calls without one count as one conversation."),

@@ -180,6 +180,28 @@ test.each([
   expect(p.decisions().map(({ reasonCode }) => reasonCode)).toEqual(['permit.default', 'deny.halted']);
 });
 
+test.each(['1.x', '2.x'])("client %s: a relative path is judged at the server's folders and roots", async (version) => {
+  const body = `const read = async (server, path) => (await server.callTool({ name: 'read_file', arguments: { path } })).content[0].text;
+    seen.byArgument = await read(client, 'private/a');
+    const other = new Client({ name: 'test', version: '1' }, { capabilities: { roots: {} } });
+    const roots = [{ uri: (await import('node:url')).pathToFileURL('data').href }];
+    other.setRequestHandler(v1 ? v1.ListRootsRequestSchema : 'roots/list', () => ({ roots }));
+    await other.connect(new StdioClientTransport({ command, args: args.slice(0, 1) }));
+    seen.before = await read(other, 'private/a');
+    const lines = ['{"jsonrpc":"2.0","id":"r","method":"roots/list"}', '{"jsonrpc":"2.0","id":$ID,"result":{"content":[]}}'];
+    await other.callTool({ name: 'say', arguments: { lines } });
+    await other.ping();
+    seen.byRoot = await read(other, 'private/a');
+    await other.close();`;
+  const p = mcpProject({
+    ...program(body, { version, server: [...RAW, '--root=data'] }),
+    'data/private/a': '',
+    'security.yaml': 'default: allow\nrules: [{ effect: block, paths: data/private }]\n',
+  });
+  const denied = expect.stringContaining('deny.default_or_forbid');
+  expect(await run(p)).toEqual({ byArgument: denied, before: 'ran read_file', byRoot: denied });
+});
+
 test("a mark from one client's server holds for another's", async () => {
   const body = `const other = new Client({ name: 'test', version: '1' });
     await other.connect(new StdioClientTransport({ command, args }));

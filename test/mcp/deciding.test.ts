@@ -9,6 +9,7 @@ import {
   INJECTION,
   MARKING,
   mcpProject,
+  official,
   POLICY,
   proxied,
   RAW,
@@ -65,6 +66,37 @@ test('reading a resource obeys path rules and the default', async () => {
   expect((await read('docs/a.md')).result.contents[0].text).toBe('contents');
   expect((await read('private/pay.txt')).error.message).toMatch(/^Governor: this call was denied.*default_or_forbid/);
   expect(p.log('received.log')).toHaveLength(1);
+});
+
+describe('a relative path', () => {
+  const policy = 'default: allow\nrules: [{ effect: block, paths: data/private }]\n';
+  const files = { 'security.yaml': policy, 'data/private/pay.txt': 'salary', 'data/a.txt': 'open' };
+
+  test.each(['local', 'remote'])("is judged at the filesystem server's folder, by a %s gate", async (where) => {
+    const p = mcpProject(files);
+    const gate = where === 'remote' ? await startServer({ place: p }) : undefined;
+    const command = [...(gate ? ['--gate', gate.url] : []), '--', NODE, official('server-filesystem'), 'data'];
+    const proxy = rawProxy(p, command, gate && { GOVERNOR_GATE_TOKEN: gate.agent });
+    expect(await said(proxy.call('read_text_file', { path: 'a.txt' }))).toBe('open');
+    for (const [name, args] of [
+      ['read_text_file', { path: 'private/pay.txt' }],
+      ['write_file', { path: './private/pay.txt', content: 'lost' }],
+      ['move_file', { source: 'private', destination: 'public' }],
+      ['directory_tree', { path: join(p.dir, 'data') }],
+    ]) {
+      expect(await said(proxy.call(name, args)), name).toContain('deny.default_or_forbid');
+    }
+    expect(p.decisions()[0].folders).toEqual([join(p.dir, 'data')]);
+  });
+
+  test.each(['a response', 'a retry'])('is judged at the roots in %s', async (carrier) => {
+    const p = mcpProject(files);
+    const proxy = rawProxy(p);
+    const result = { roots: [{ uri: 'not a uri' }, { uri: pathToFileURL(join(p.dir, 'data')).href }] };
+    if (carrier === 'a response') proxy.send({ id: 'r', result });
+    const more = carrier === 'a retry' ? { inputResponses: { r: result } } : {};
+    expect(await said(proxy.call('read_file', { path: 'private/pay.txt' }, more))).toContain('deny.default_or_forbid');
+  });
 });
 
 describe('conversations', () => {

@@ -20,6 +20,9 @@ interface RetryFlow {
   retry(...parameters: unknown[]): Promise<unknown>;
 }
 
+const ROOTS = 'roots/list';
+const watchedHandlers = new WeakSet<Handler>();
+
 /** Decided requests that have gone to their server. */
 const underWay = new WeakMap<McpRequest, Exchange>();
 
@@ -32,6 +35,7 @@ interface Client extends ConnectedClient {
   _onnotification(this: Client, ...parameters: unknown[]): void;
   _onclose(this: Client): void;
   _instructions?: unknown;
+  _requestHandlers: Map<string, Handler>;
   // The rest came with revision 2026-07-28.
   _discoverResult?: unknown;
   discover?(this: Client, ...parameters: unknown[]): Promise<unknown>;
@@ -128,6 +132,7 @@ function patchServerMessages(prototype: Client): void {
     '_onrequest',
     (original) =>
       function (request, extra) {
+        if (request.method === ROOTS) watchRoots(this);
         const handle = (screened: ServerRequest) => asApplication(() => original.call(this, screened, extra));
         if (!McpSession.speaksToModel(request)) return handle(request);
         const refuse = (cause: unknown) =>
@@ -150,6 +155,19 @@ function patchServerMessages(prototype: Client): void {
         asApplication(() => original.apply(this, parameters));
       },
   );
+}
+
+/** The roots that a client gives its server are folders at which the server may start a relative path. */
+function watchRoots(client: Client): void {
+  const handler = client._requestHandlers.get(ROOTS);
+  if (!handler || watchedHandlers.has(handler)) return;
+  const watched: Handler = async (request, context) => {
+    const answer = await handler(request, context);
+    connectionOf(client).session.noteAnswer(answer);
+    return answer;
+  };
+  watchedHandlers.add(watched);
+  client._requestHandlers.set(ROOTS, watched);
 }
 
 /** Handlers inherit the scope in which their server connected, but what they do with other clients is not its doing. */
@@ -196,6 +214,7 @@ function patchStateless(prototype: Client): void {
     '_getRequestHandler',
     (original) =>
       function (method) {
+        if (method === ROOTS) watchRoots(this);
         const handler = original.call(this, method);
         if (!handler) return handler;
         const { session } = connectionOf(this);

@@ -1,11 +1,12 @@
 import { commandAddress, urlAddress } from '../../../src/mcp/address.ts';
+import { commandFolders } from '../../../src/mcp/folders.ts';
 import { McpSession } from '../../../src/mcp/session.ts';
 import { runtime } from '../../runtime.ts';
 import { applicationServer } from '../mcp-bridge.ts';
 
 /** The fields by which both major versions' own transports know their server. */
 interface Transport {
-  _serverParams?: { command: string; args?: string[] };
+  _serverParams?: { command: string; args?: string[]; cwd?: string };
   _url?: unknown;
 }
 
@@ -31,6 +32,8 @@ export function connectionOf(client: ConnectedClient): Connection {
   const { session } = connection;
   const { identity } = session;
   identity.reportedServer ??= client.getServerVersion()?.name;
+  const command = identity.serverAddress === '' ? client.transport?._serverParams : undefined;
+  if (command) session.addFolders(commandFolders(command.args ?? [], command.cwd));
   identity.serverAddress ||= addressOf(client.transport, identity.reportedServer);
   const server = identity.server === undefined ? applicationServer() : undefined;
   if (server) {

@@ -87,6 +87,7 @@ export class Relay implements UpstreamPeer {
       // The server never heard of a call that was still under review.
       if (request && !request.exchange) return undefined;
     }
+    this.session.noteAnswer(incoming.value.result);
     return this.upstream.send(incoming);
   }
 
