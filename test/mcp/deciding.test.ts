@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { startServer } from '../server/support.ts';
-import { NODE } from '../support/cli.ts';
+import { BIN, NODE } from '../support/cli.ts';
 import {
   connect,
   INJECTION,
@@ -112,6 +112,16 @@ describe('conversations', () => {
 
     const otherClient = "child_process.spawn(process.argv[1], process.argv.slice(2), { stdio: 'inherit' })";
     expect(await mail(await connect(p, [NODE, '-e', otherClient, ...command]))).toBe('ran mail');
+  });
+
+  test('proxies that are started through npx share marks', async () => {
+    const p = mcpProject({ 'security.yaml': MARKING });
+    mkdirSync(join(p.dir, 'node_modules/.bin'), { recursive: true });
+    symlinkSync(BIN, join(p.dir, 'node_modules/.bin/governor'));
+    const command = ['npx', '--offline', '--no-install', 'governor', 'proxy', '--', ...RAW];
+    const [web, post] = await Promise.all([connect(p, command), connect(p, command)]);
+    await web.callTool({ name: 'browse' });
+    expect(await mail(post)).toContain('deny.default_or_forbid');
   });
 
   test('a secret that one server returned does not leave through another', async () => {

@@ -28,6 +28,8 @@ export function clientProcessId(): string {
 }
 
 function isWrapper({ words: [program = '', script = ''] }: Ancestor): boolean {
+  // npm sets its title to its whole command line, as one word that may end in a path.
+  if (WRAPPER.test(program)) return true;
   const name = basename(program);
   return WRAPPER.test(name === 'node' ? basename(script).replace(/(?:-cli)?\.c?js$/, '') : name);
 }
