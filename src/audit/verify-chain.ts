@@ -171,7 +171,7 @@ class ChainCheck {
     const key = this.#rules.keys.get(line.key);
     if (!key) {
       throw this.#unsignedFault(
-        `The chain is signed by the key ${line.key}, which is not trusted. If it is yours, name its public key with --key.`,
+        `The chain is signed by the key ${line.key}, which is not trusted. If it is yours, name its public key with --key; \`governor keys export --fleet\` prints those of replicas.`,
       );
     }
     const signature = Buffer.from(typeof line.signature === 'string' ? line.signature : '', 'base64');

@@ -3,6 +3,7 @@ import { defineList, defineShow } from './audit-read.ts';
 import { definePrune } from './audit-prune.ts';
 import { defineShip } from './audit-ship.ts';
 import { defineHead, defineVerify } from './audit-verify.ts';
+import { withExamples } from './options.ts';
 
 export function define(command: Command): void {
   defineList(command.command('list').description('list decisions and events, or follow them as they happen'));
@@ -11,4 +12,5 @@ export function define(command: Command): void {
   defineHead(command.command('head').description('print a signed digest of the audit, to keep somewhere else'));
   definePrune(command.command('prune').description('remove old, finished chains and leave a signed note of them'));
   defineShip(command.command('ship').description("send this home's records to the fleet's store now"));
+  withExamples(command, 'governor audit list --since 1h --decision deny', 'governor audit verify');
 }

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, STOPPED, UserError } from '../errors.ts';
 import { notice } from '../terminal/text.ts';
 import { COMMANDS } from './commands.ts';
+import { withExamples } from './options.ts';
 
 const MISUSE = 2;
 
@@ -14,6 +15,7 @@ async function main(argv: string[]): Promise<void> {
     .enablePositionalOptions()
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
+  withExamples(program, 'governor init', 'governor run --observe -- node agent.js', 'governor run -- node agent.js');
 
   let failureStatus = MISUSE;
   try {

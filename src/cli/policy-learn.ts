@@ -65,7 +65,8 @@ async function learn(flags: HistoryFlags & { fresh?: boolean }): Promise<void> {
     ...(current.file === undefined ? [] : changesTo(current, lessons, flags.fresh)),
     ...cautions(lessons, learner.skipped),
   ];
-  notes.forEach(notice);
+  // The policy's comments say the same, and at a terminal they are in view.
+  if (flags.json || !process.stdout.isTTY) notes.forEach(notice);
   // Limits, halts and pins go by the agent's id, so it changes only when asked.
   const agent = config.agentId ?? current.agent ?? [...agents][0];
   if (flags.json) return printJson(proposalOf(base, agent, lessons));

@@ -12,7 +12,7 @@ import { homeFolder } from '../home.ts';
 import type { Policy } from '../policy/index.ts';
 import { notice } from '../terminal/text.ts';
 import { launchVariables } from './environment.ts';
-import { bannerOf, summaryOf } from './messages.ts';
+import { bannerOf, summaryOf, warningsOf } from './messages.ts';
 import { readTotals } from './tally.ts';
 
 export interface Launch {
@@ -36,9 +36,7 @@ export function beginLaunch(given: Config): Launch | undefined {
   const runFolder = homeFolder(config.home, 'runs', runId);
   const variables = launchVariables(config, runFolder);
   if (!config.quiet || config.mode === 'observe') notice(banner);
-  if (policy?.capabilityKeys && !config.capabilityToken) {
-    notice('the policy wants a capability token and GOVERNOR_CAPABILITY_TOKEN is not set, so no call is covered');
-  }
+  if (policy) warningsOf(config, policy).forEach(notice);
 
   return {
     variables,

@@ -18,6 +18,17 @@ export function bannerOf(config: Config, policy: Policy | undefined): string {
   return `enforcing ${subject}${facts && ` (${facts})`}`;
 }
 
+export function warningsOf(config: Config, policy: Policy): string[] {
+  const warnings = [];
+  if (policy.capabilityKeys && !config.capabilityToken) {
+    warnings.push('the policy wants a capability token and GOVERNOR_CAPABILITY_TOKEN is not set, so no call is covered');
+  }
+  if (policy.source.document.warnings.length > 0 && !config.quiet) {
+    warnings.push('some rules may not do what they seem to: see `governor policy validate`');
+  }
+  return warnings;
+}
+
 export function summaryOf(config: Config, policy: Policy | undefined, totals: Totals, wasKilled: boolean): string[] {
   const decided = totals.permit + totals.defer + totals.deny;
   // Said even under --quiet: nobody may believe that an ungoverned run was governed.

@@ -15,10 +15,8 @@ export interface Totals extends Record<Count, number> {
 // A program that makes up tool names as it goes must not make the tally grow for ever.
 const MAX_TOOL_NAMES = 10_000;
 const SAVE_INTERVAL_MS = 100;
-
-export function runFolderOf({ home, runId }: Config): string {
-  return join(home, 'runs', String(runId));
-}
+// A short-lived worker may be terminated before any timer fires.
+const SAVED_AT_ONCE = 10;
 
 /** What one process or worker has governed, kept in the run's folder for the closing summary. */
 export class Tally {
@@ -29,7 +27,7 @@ export class Tally {
   #timer: NodeJS.Timeout | undefined;
 
   constructor(config: Config) {
-    this.#file = join(runFolderOf(config), `${randomUUID()}.json`);
+    this.#file = join(config.home, 'runs', String(config.runId), `${randomUUID()}.json`);
     // Ahead of the summary, which the same process may be about to print.
     process.prependListener('exit', () => this.#timer && this.#save());
   }
@@ -51,7 +49,9 @@ export class Tally {
     if (verdict.observed && verdict.observed.decision !== 'permit') this.#counts.observed++;
     if (verdict.reasonCode === 'permit.approved') this.#counts.approved++;
     this.noteTool(call.tool);
-    this.#saveSoon();
+    const { permit, defer, deny } = this.#counts;
+    if (permit + defer + deny <= SAVED_AT_ONCE) this.#save();
+    else this.#saveSoon();
   }
 
   #saveSoon(): void {

@@ -42,7 +42,11 @@ const callFields = z.strictObject({
   ...common,
   ...serverFields,
   tool: name,
-  args: z.unknown().optional().describe('As the tool will receive them.'),
+  args: z
+    .unknown()
+    .refine((args) => typeof args !== 'string', 'must be an object, not JSON text: parse it first')
+    .optional()
+    .describe('As the tool will receive them.'),
   kind: maybe(schemas.kind),
   aliases: maybe(z.array(name)),
   serverAddress: maybe(z.string()).describe("The MCP server's command line or URL."),

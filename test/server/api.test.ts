@@ -98,6 +98,7 @@ describe('POST /v1/decide', () => {
     expect(await errorOf({ tool: 'shell', arguments: { command: 'ls' } })).toMatch(/^400 .*"arguments"/);
     expect(await errorOf({})).toMatch(/^400 tool/);
     expect(await errorOf('{"tool":')).toMatch(/^400 .*not JSON/);
+    expect(await errorOf({ tool: 'refund', args: '{"amount":500}' })).toMatch(/^400 args.*JSON text/);
     expect(await errorOf(Buffer.from('{"tool":"é"}', 'latin1'))).toMatch(/^400 .*UTF-8/);
     expect(await errorOf('{}', { headers: { 'content-length': 2 ** 27 } })).toMatch(/^413 .*96 MB/);
     expect(server.decisions()).toEqual([]);

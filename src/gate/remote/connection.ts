@@ -16,7 +16,7 @@ export interface AskOptions {
 }
 
 /** The gate answered, with an error. Nothing signs this, so it may only ever lead to a denial or a retry. */
-export class Refusal extends Error {
+class Refusal extends Error {
   readonly status: number | undefined;
 
   constructor(status: number | undefined, text: string) {

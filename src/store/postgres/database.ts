@@ -5,7 +5,7 @@ import { parseStoreUrl, type StoreAddress } from './address.ts';
 import { migrate, NO_PRIVILEGE } from './migrate.ts';
 
 /** The longest that anything on a call's path waits for the database. */
-export const DEADLINE_MS = 4000;
+const DEADLINE_MS = 4000;
 const TICK_MS = 250;
 const CONNECT_TIMEOUT_MS = 3000;
 const MAX_CONNECTIONS = 4;
