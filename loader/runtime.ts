@@ -1,10 +1,11 @@
 import type { Call } from '../src/call.ts';
 import { type Config, readConfig } from '../src/config.ts';
 import { messageOf } from '../src/errors.ts';
-import { openGate, policyFor } from '../src/gate/open.ts';
+import { openGate } from '../src/gate/open.ts';
 import { remoteGate } from '../src/gate/remote/index.ts';
 import type { Gate } from '../src/gate/types.ts';
 import { withSecrets } from '../src/launch/environment.ts';
+import { policyFor } from '../src/launch/policy-for.ts';
 import { Tally } from '../src/launch/tally.ts';
 import { stop } from './stop.ts';
 

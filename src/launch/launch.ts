@@ -6,13 +6,13 @@ import { loadSigningKey } from '../audit/keys.ts';
 import { shipHomeSync } from '../audit/shipper.ts';
 import type { Config } from '../config.ts';
 import { codeOf, messageOf, STOPPED } from '../errors.ts';
-import { policyFor } from '../gate/open.ts';
 import { remoteSettings } from '../gate/remote/settings.ts';
 import { homeFolder } from '../home.ts';
 import type { Policy } from '../policy/index.ts';
 import { notice } from '../terminal/text.ts';
 import { launchVariables } from './environment.ts';
 import { bannerOf, summaryOf, warningsOf } from './messages.ts';
+import { policyFor } from './policy-for.ts';
 import { readTotals } from './tally.ts';
 
 export interface Launch {

@@ -21,7 +21,9 @@ export function bannerOf(config: Config, policy: Policy | undefined): string {
 export function warningsOf(config: Config, policy: Policy): string[] {
   const warnings = [];
   if (policy.capabilityKeys && !config.capabilityToken) {
-    warnings.push('the policy wants a capability token and GOVERNOR_CAPABILITY_TOKEN is not set, so no call is covered');
+    warnings.push(
+      'the policy wants a capability token and GOVERNOR_CAPABILITY_TOKEN is not set, so no call is covered',
+    );
   }
   if (policy.source.document.warnings.length > 0 && !config.quiet) {
     warnings.push('some rules may not do what they seem to: see `governor policy validate`');
@@ -35,7 +37,7 @@ export function summaryOf(config: Config, policy: Policy | undefined, totals: To
   if (totals.attached.length === 0 && decided === 0) {
     return [
       'nothing was governed: neither the OpenAI Agents SDK nor an MCP client was attached. ' +
-        'For other frameworks, use `governor proxy` or governedTool().',
+        'A script that sets NODE_OPTIONS must keep its old value. For other frameworks, use `governor proxy` or governedTool().',
     ];
   }
   if (config.quiet) return [];

@@ -19,10 +19,11 @@ test("input rules trip before any model request, on new text only, beside the ag
     await attempt('My CREDIT CARD is 1234');
     await attempt([{ role: 'user', content: [{ type: 'input_text', text: 'a credit card' }] }], true);
     await attempt([{ role: 'user', content: 'a credit card' }, say('No.'), { role: 'user', content: 'hello' }]);
+    await attempt([{ role: 'user', content: 'a credit card' }, say('Sure, ')]);
     print(ran.length);`,
   );
   const tripped = ['InputGuardrailTripwireTriggered', 0];
-  expect((await app.run()).printed).toEqual([tripped, tripped, ['passed', 1], 1]);
+  expect((await app.run()).printed).toEqual([tripped, tripped, ['passed', 1], tripped, 1]);
 });
 
 test('output rules trip on anything the model said, and streamed text is held until it has passed', async () => {

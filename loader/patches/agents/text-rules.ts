@@ -66,7 +66,9 @@ export function addTextGuardrails(
 async function checkInput(copy: PackageCopy, { agent, context, input }: GuardrailInput) {
   const rules = textRulesOf(currentScope().run);
   if (!rules?.guardsInput) return PASSED;
-  const items = itemsOf(isRunState(rules.input) ? input : rules.input);
+  const given = itemsOf(isRunState(rules.input) ? input : rules.input);
+  // The application may have begun the model's answer for it.
+  const items = given.slice(0, given.findLastIndex(isUserMessage) + 1);
   // What comes before the model's last message is history, and was checked when it was new.
   const text = items
     .slice(items.findLastIndex(isAssistantMessage) + 1)
