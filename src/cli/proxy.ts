@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { type Config, type Flags, readConfig } from '../config.ts';
@@ -9,7 +8,6 @@ import { withSecrets } from '../launch/environment.ts';
 import { checkedPolicy } from '../launch/launch.ts';
 import { bannerOf } from '../launch/messages.ts';
 import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
-import { clientProcessId } from '../mcp/proxy/client-process.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
 import { McpSession } from '../mcp/session.ts';
 import { notice } from '../terminal/text.ts';
@@ -48,7 +46,7 @@ export function define(command: Command): void {
     .argument('[command...]', 'the command that starts a stdio MCP server')
     .option('--name <server>', 'what rules call this server')
     .option('--listen <address>', 'serve Streamable HTTP on this loopback port, in place of stdio')
-    .option('--conversation <id>', 'share marks with the proxies given this id (default: those of the same client)')
+    .option('--conversation <id>', 'share marks with the proxies given this id (default: each connection has its own)')
     .passThroughOptions()
     .action(proxy);
   withExamples(
@@ -64,11 +62,10 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   const address = flags.listen === undefined ? undefined : loopbackAddress(flags.listen);
   const config = readConfig(flags, withSecrets(process.env));
   if (flags.conversation?.trim() === '') throw new UserError('--conversation is empty. Give an id, or leave it out.');
-  const shared = flags.conversation ?? (address ? undefined : clientProcessId());
-  const gate = await gateFor(config, flags.name ?? server.address, shared !== undefined);
+  const gate = await gateFor(config, flags.name ?? server.address, flags.conversation !== undefined);
   const newSession = () => {
     const identity = { server: flags.name, serverAddress: server.address };
-    const session = new McpSession(gate, identity, { id: `mcp:${shared ?? randomUUID()}` });
+    const session = new McpSession(gate, identity, flags.conversation);
     session.addFolders(server.folders);
     return session;
   };
@@ -103,7 +100,7 @@ async function gateFor(config: Config, subject: string, sharesMarks: boolean): P
     : (await import('../gate/remote/index.ts')).remoteGate(config);
   if (!config.quiet || config.mode === 'observe') notice(`${bannerOf(config, policy)}, for ${subject}`);
   if (policy?.usesMarks && !sharesMarks) {
-    notice("a session's marks do not reach other servers. To share them, give each proxy the same --conversation.");
+    notice("a connection's marks do not reach other servers. To share them, give each proxy the same --conversation.");
   }
   return gate;
 }

@@ -42,7 +42,7 @@ export interface Circumstances {
 export class McpSession {
   readonly identity: ServerIdentity;
   private readonly gate: Gate;
-  private readonly conversation: Conversation | undefined;
+  private readonly conversation: Conversation;
   private folders: readonly string[] | undefined;
   private readonly tools = new Recent<ToolDefinition>();
   private readonly taskCalls = new Recent<Call>();
@@ -50,9 +50,9 @@ export class McpSession {
   /** For each call that awaits input, when each of its permitted retries lapses. */
   private readonly continuations = new Recent<number[]>();
 
-  /** Without a conversation, calls join the gate's own, which all clients in this process share. */
-  constructor(gate: Gate, identity: ServerIdentity, conversation?: Conversation) {
-    this.conversation = conversation;
+  /** Without a conversation, the connection is one of its own. */
+  constructor(gate: Gate, identity: ServerIdentity, conversation: string = randomUUID()) {
+    this.conversation = { id: `mcp:${conversation}` };
     this.gate = gate;
     this.identity = identity;
   }

@@ -1,18 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { BIN, NODE } from '../support/cli.ts';
-import {
-  INJECTION,
-  MARKING,
-  MODERN,
-  mcpProject,
-  official,
-  POLICY,
-  RAW,
-  rawProxy,
-  TAINTED,
-  tool,
-  until,
-} from './support.ts';
+import { INJECTION, MODERN, mcpProject, official, POLICY, RAW, rawProxy, TAINTED, tool, until } from './support.ts';
 
 const MODULES = {
   '1.x': ['@modelcontextprotocol/sdk/client/index.js', '@modelcontextprotocol/sdk/client/stdio.js'],
@@ -200,16 +188,6 @@ test.each(['1.x', '2.x'])("client %s: a relative path is judged at the server's 
   });
   const denied = expect.stringContaining('deny.default_or_forbid');
   expect(await run(p)).toEqual({ byArgument: denied, before: 'ran read_file', byRoot: denied });
-});
-
-test("a mark from one client's server holds for another's", async () => {
-  const body = `const other = new Client({ name: 'test', version: '1' });
-    await other.connect(new StdioClientTransport({ command, args }));
-    await other.callTool({ name: 'browse' });
-    await other.close();
-    seen.mail = await call('mail');`;
-  const p = mcpProject({ ...program(body), 'security.yaml': MARKING });
-  expect(await run(p)).toEqual({ mail: refused('deny.default_or_forbid') });
 });
 
 test("a review waits outside the request's timeout, on the arguments as they were", async () => {

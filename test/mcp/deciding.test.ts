@@ -1,9 +1,9 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { startServer } from '../server/support.ts';
-import { BIN, NODE } from '../support/cli.ts';
+import { NODE } from '../support/cli.ts';
 import {
   connect,
   INJECTION,
@@ -102,48 +102,34 @@ describe('a relative path', () => {
 describe('conversations', () => {
   const mail = async (client) => textOf(await client.callTool({ name: 'mail' }));
 
-  test("one client's proxies share marks, also from behind a shell; another client's do not", async () => {
+  test('a mark lasts for the connection, and the proxy says so', async () => {
     const p = mcpProject({ 'security.yaml': MARKING });
-    const command = proxied('--', ...RAW);
-    const [web, post] = await Promise.all([connect(p, command), connect(p, ['sh', '-c', '"$@"; :', 'sh', ...command])]);
-    expect(await mail(post)).toBe('ran mail');
-    await web.callTool({ name: 'browse' });
-    expect(await mail(post)).toContain('deny.default_or_forbid');
-
-    const otherClient = "child_process.spawn(process.argv[1], process.argv.slice(2), { stdio: 'inherit' })";
-    expect(await mail(await connect(p, [NODE, '-e', otherClient, ...command]))).toBe('ran mail');
+    const [marked, other] = [rawProxy(p), rawProxy(p)];
+    await marked.call('browse');
+    expect(await said(marked.call('mail'))).toContain('deny.default_or_forbid');
+    expect(await said(other.call('mail'))).toBe('ran mail');
+    expect(other.output.stderr).toContain('marks do not reach other servers');
   });
 
-  test('proxies that are started through npx share marks', async () => {
-    const p = mcpProject({ 'security.yaml': MARKING });
-    mkdirSync(join(p.dir, 'node_modules/.bin'), { recursive: true });
-    symlinkSync(BIN, join(p.dir, 'node_modules/.bin/governor'));
-    const command = ['npx', '--offline', '--no-install', 'governor', 'proxy', '--', ...RAW];
-    const [web, post] = await Promise.all([connect(p, command), connect(p, command)]);
-    await web.callTool({ name: 'browse' });
-    expect(await mail(post)).toContain('deny.default_or_forbid');
-  });
-
-  test('a secret that one server returned does not leave through another', async () => {
+  test('in one conversation, a secret that one server returned does not leave through another', async () => {
     const p = mcpProject();
-    const [files, web] = [rawProxy(p), rawProxy(p)];
+    const args = ['--conversation', 'a', '--', ...RAW];
+    const [files, web] = [rawProxy(p, args), rawProxy(p, args)];
     await files.call('echo', { text: 'DB_PASSWORD=hunter2abc99' });
     expect(await said(web.call('fetch', { url: 'https://other.example/?k=hunter2abc99' }))).toContain('deny.risk');
   });
 
-  test('--conversation joins and parts them, and a listener without it says that it stands alone', async () => {
+  test('--conversation joins and parts them', async () => {
     const p = mcpProject({ 'security.yaml': MARKING });
     const named = (id: string, ...flags: string[]) => proxied('--conversation', id, ...flags, '--', ...RAW);
-    const [web, joined, parted, alone] = await Promise.all([
+    const [web, joined, parted] = await Promise.all([
       connect(p, named('a')),
       serving(p, named('a', '--listen', '0')).then(({ url }) => connect(p, url)),
       connect(p, named('b')),
-      serving(p, proxied('--listen', '0', '--', ...RAW)),
     ]);
     await web.callTool({ name: 'browse' });
     expect(await mail(joined)).toContain('deny.default_or_forbid');
     expect(await mail(parted)).toBe('ran mail');
-    expect(alone.output.stderr).toContain('marks do not reach other servers');
   });
 });
 
