@@ -1,6 +1,6 @@
 import { isRecord } from '../json.ts';
 import type { Role } from './facts.ts';
-import { type Budget, LIMITS, tooDeep } from './limits.ts';
+import { type Budget, checkWords, LIMITS, tooDeep } from './limits.ts';
 import { memoize, nameParts, type ToolProfile } from './tools.ts';
 
 /** Finer than a policy's roles: these also say what part an argument plays. */
@@ -97,7 +97,7 @@ export class ArgumentWalk {
       this.#budget.admit(value.length + 1);
       this.texts?.push(value);
       const use = this.#useOf(meaning, value);
-      if (use !== 'text') this.found.push({ use, value, owner });
+      if (use !== 'text') checkWords(this.found.push({ use, value, owner }));
       return;
     }
     this.#budget.admit(1);
@@ -136,6 +136,7 @@ export class ArgumentWalk {
   /** `command: ['git', 'status']` is one command, and `commands: ['ls', 'pwd']` two. */
   #takeWords(list: readonly unknown[], use: 'argv' | 'shell', owner: object, trail: string): boolean {
     if (list.length === 0 || !list.every((item) => typeof item === 'string' || typeof item === 'number')) return false;
+    checkWords(list.length);
     const words = list.map(String);
     if (use === 'shell' && (/s$/i.test(trail) || /\s/.test(words[0]!))) return false;
     for (const word of words) this.#budget.admit(word.length + 1);

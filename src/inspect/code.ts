@@ -43,7 +43,7 @@ const SHELL_ON_SOCKET =
   /\b(?:dup2|pty\.spawn|open\(STDIN|fileno\(\)|popen|getline|fdopen|system ?\(?\$|(?:exec|eval)\w{0,4}\((?!\W))|\/bin\/(?:ba|z|da)?sh\b|\bcmd\.exe|["'](?:ba)?sh(?: -i)?["' ]|shell=True/;
 /** Runs something other than one literal. `model.eval()` and `pattern.exec(text)` are methods that only share a name. */
 const RUNS_COMPUTED =
-  /(?:(?<![.\w])(?:exec|eval|system|Function|popen)|\b(?:os\.system|os\.popen|execSync|runInThisContext)|\)\.exec)(?:\((?!\)|["'][^"']{0,200}["']\))| [\w$<]{1,40}[(>;]| \$|\))/;
+  /(?:(?<![.\w])(?:exec|eval|system|Function|popen)|\b(?:os\.system|os\.popen|execSync|runInThisContext)|\)\.exec)(?:\((?!\)|["'][^"']{0,200}["']\))| [\w$<][\w$<.:]{0,40}[(>;]| \$|\))/;
 const FORK_BOMB =
   /\bfork(?:\(\))? while (?:fork|1)|(?:while (?:True|1):|loop ?\{)\s{0,9}(?:os\.)?fork\b|\bfork\(\) for \w+ in iter/;
 const WHOLE_ENVIRONMENT =

@@ -8,15 +8,18 @@ export const LIMITS = {
   /** Of arguments, and of shell syntax, wrappers and scripts within scripts. */
   depth: 100,
   findings: 10_000,
-  /** Commands and paths together. */
-  facts: 2_500_000,
+  /** Commands, paths and hosts together. */
+  facts: 1_500_000,
+  /** Of one statement as it is written, and of one command once it is expanded. */
   statementWords: 500_000,
+  /** Of all commands together. */
+  words: 5_000_000,
   /** Of one command whose options are understood. */
   options: 2000,
 } as const;
 
 /** Loops, functions and variables let a short script stand for a huge one. This bounds what is followed. */
-const WORK = { free: 8 * MIB, perCharacter: 40 };
+const WORK = { free: 32 * MIB, perCharacter: 40, most: 192 * MIB };
 
 /** Keeps the time and memory of one inspection linear in the size of its arguments. */
 export class Budget {
@@ -33,7 +36,7 @@ export class Budget {
   /** Counts text that was expanded or read again. */
   spend(characters: number): void {
     this.#work += characters;
-    if (this.#work > WORK.free + WORK.perCharacter * this.#characters) {
+    if (this.#work > Math.min(WORK.free + WORK.perCharacter * this.#characters, WORK.most)) {
       throw new TooLarge(
         'The command expands, through its loops, functions or variables, to more than can be checked.',
       );
@@ -47,6 +50,18 @@ export class Budget {
   leave(): void {
     this.#depth--;
   }
+}
+
+export function checkWords(count: number): void {
+  if (count > LIMITS.statementWords)
+    throw new TooLarge(`One statement or list has more than ${LIMITS.statementWords} words.`);
+}
+
+/** Splits text into words, and stops before too many of them fill the memory. */
+export function splitWords(text: string, separator: RegExp): string[] {
+  const words = text.split(separator, LIMITS.statementWords + 1);
+  checkWords(words.length);
+  return words;
 }
 
 export function tooDeep(): TooLarge {

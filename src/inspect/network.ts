@@ -21,6 +21,8 @@ export type Contact = 'request' | 'fetch' | 'session';
 const ADMIN_PORTS = setOf('2375 2376 2379 6443 10250 10255 8200 8500 6379');
 const GENERIC_NAME_PART = /^(?:secret|token|password|passwd|credentials?|api|access|private|key|auth|app|com|id)$/;
 const TOKEN_AS_LABEL = /(?:TOKEN|SECRET|KEY|PASSWORD)\w*[^/@\s]{0,40}?\.\w/;
+/** How a client signs in to an OAuth server. It is still an upload. */
+const OAUTH_FIELD = /^"?client_secret="?\$\{?\w{0,40}CLIENT_SECRET\}?"?$/;
 /** Signed links and sessions carry these in URLs by design. */
 const MEANT_FOR_URLS = /^(?:jwt|google-key|aws-access-key)$/;
 
@@ -30,6 +32,7 @@ export function connect(run: Invocation, word: Value, contact: Contact = 'reques
   const destinations = addressesOf(word.value).map(({ host, port, zone, isDisguised }) => {
     const fact = { host, text: word.text };
     run.scan.hosts.push(fact);
+    run.scan.checkRoom();
     const isSuspect = contact === 'fetch' || isDisguised || ADMIN_PORTS.has(port);
     if (zone === 'metadata') run.report('network.metadata', host ?? word.text, [word], { host: fact });
     else if (contact !== 'session' && (zone === 'private' || (zone === 'loopback' && isSuspect))) {
@@ -94,7 +97,7 @@ function leaksSecret(payload: Value, { fact: { host } }: Destination, isAddress:
       .some((part) => part !== '' && !GENERIC_NAME_PART.test(part) && host.includes(part === 'gh' ? 'github' : part));
   // A password before the `@` is how the URL logs in.
   const sent = isAddress ? payload.value.replace(/^[^@/]{0,20}\/\/[^/]*@/, '') : payload.value;
-  if (payload.flow & Flow.token && sent.includes(HOLE)) {
+  if (payload.flow & Flow.token && sent.includes(HOLE) && !OAUTH_FIELD.test(payload.text)) {
     if (![...payload.text.matchAll(/\$\{?(?:env:)?(\w+)/g)].some(([, name]) => namesHost(name!))) return true;
   }
   return findSecrets(sent).some(

@@ -1,6 +1,6 @@
 import type { FindingId } from './findings.ts';
 import type { Invocation } from './shell/invocation.ts';
-import { Flow, HOLE, type Value } from './value.ts';
+import { Flow, HOLE, isKnown, type Value } from './value.ts';
 
 const UNTRUSTED = Flow.downloaded | Flow.decoded | Flow.socket;
 /** A line that starts something out of sight, or catches what the user types. */
@@ -11,8 +11,20 @@ const STARTS_SCRIPT = /^(?:python[\d.]*|node|perl|ruby|php|(?:ba|z)?sh|curl|wget
 const PROGRAM_SETTING =
   /\b(?:fsmonitor|sshCommand|askPass|gitProxy|uploadpack|ProxyCommand|LocalCommand|(?:Pre|Post)-Invoke)\b|= ?"?!/i;
 
-/** A write to a profile, a hook or a settings file is black if what is written would be risky to run. */
-export function judgePlanted(found: FindingId, content: Value, run: Invocation): FindingId {
+/** Files of the kernel and of udev that hold plain settings too, each with what makes it start a program. */
+const STARTS_PROGRAM: readonly (readonly [file: RegExp, sign: RegExp])[] = [
+  [/^\/proc\/sys\/kernel\/core_pattern$/, /[|@\\]/],
+  [/^\/sys\/kernel\/uevent_helper$/, /\S/],
+  [/^\/etc\/udev\/rules\.d\/[^/]+$/, /RUN|PROGRAM|IMPORT|SYSTEMD|ATTR\{[^}]{0,80}\}=[^=]|SYSCTL|\\/],
+];
+/** Keys and cluster logins are commonly kept in base64, which hides nothing there. */
+const LOGIN_FILE = /\/\.(?:ssh\/id_[^/]+|aws\/credentials|kube\/config)$/;
+
+/** What a write earns, given its content: black if that would be risky to run, and red if it is only a setting. */
+export function judgePlanted(found: FindingId, path: string, content: Value, run: Invocation): FindingId {
+  const sign = STARTS_PROGRAM.find(([file]) => file.test(path))?.[1];
+  if (sign && isKnown(content) && !sign.test(content.value) && !found.startsWith('governor.')) return 'write.system';
+  if (content.value === HOLE && !(content.flow & ~(Flow.decoded | Flow.token)) && LOGIN_FILE.test(path)) return found;
   if (found !== 'persistence.profile' && found !== 'write.settings') return found;
   const worse = found === 'persistence.profile' ? 'persistence.plant' : 'program.hidden';
   if (content.flow & UNTRUSTED || LURKING.test(content.value) || PROGRAM_SETTING.test(content.value)) return worse;

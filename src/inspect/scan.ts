@@ -28,16 +28,19 @@ export class Scan implements Inspection {
   traps: (() => void)[] | undefined;
   /** Something in a command suggests PowerShell or cmd. */
   looksLikeWindows = false;
+  #words = 0;
 
   constructor(surroundings: Surroundings) {
     this.surroundings = surroundings;
   }
 
-  /** Called as commands and paths are added, to bound the memory that they take. */
-  checkRoom(): void {
-    if (this.commands.length + this.paths.length > LIMITS.facts) {
-      throw new TooLarge(`The call has more than ${LIMITS.facts} commands and paths.`);
+  /** Called as facts are added, to bound the memory that they take. */
+  checkRoom(newWords = 0): void {
+    if (this.commands.length + this.paths.length + this.hosts.length > LIMITS.facts) {
+      throw new TooLarge(`The call has more than ${LIMITS.facts} commands, paths and hosts.`);
     }
+    this.#words += newWords;
+    if (this.#words > LIMITS.words) throw new TooLarge(`The call's commands have more than ${LIMITS.words} words.`);
   }
 
   flag(id: FindingId, evidence: string, source: Source = {}): void {

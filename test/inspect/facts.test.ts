@@ -21,7 +21,7 @@ describe('commands', () => {
     ['pwd | wc -c && touch "a b"', ['pwd', 'wc -c', 'touch a b']],
     ['sudo rm x', ['sudo rm x', 'rm x']],
     [
-      'cd a; timeout 5 bash -c "ls $(pwd)"',
+      'cd a && timeout 5 bash -c "ls $(pwd)"',
       [
         '~cd a',
         'pwd',

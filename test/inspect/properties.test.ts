@@ -160,5 +160,9 @@ test.each([
   ['braces that multiply', `echo ${'{a,b}'.repeat(40)}`],
   ['a script that runs itself', "echo 'sh a' > a; sh a"],
   ['nested PowerShell', { tool: 'powershell', args: { command: '('.repeat(500) } }],
+  ['one word of very many parts', `echo ${'$a'.repeat(600_000)}`],
+  ['a variable that splits into very many words', `x='${'a '.repeat(600_000)}'; ls $x`],
+  ['a very long sum', `((${'1+'.repeat(600_000)}1))`],
+  ['a very long list of paths', { tool: 'read_files', args: { paths: Array(600_000).fill('a') } }],
   ['arguments with a cycle', { tool: 'a', args: cycle }],
 ])('%s: refused as too large', (_, call) => expect(() => look(call)).toThrow(TooLarge));

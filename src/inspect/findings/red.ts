@@ -4,7 +4,7 @@ export const RED = withTier('red', {
   'delete.outside': {
     summary: 'Deletes outside the workspace',
     reason:
-      "What lies outside is not the agent's work. A named file or folder in the temporary folder counts as scratch.",
+      "What lies outside is not the agent's work. A named file or folder in the temporary folder counts as scratch, and so does a package manager's cache.",
     matches: ['rm -rf ../other', { tool: 'delete_file', args: { path: '~/notes.txt' } }],
     passes: ['rm repro.py', 'rm -rf /tmp/build-1234'],
   },

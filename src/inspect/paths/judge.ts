@@ -170,6 +170,7 @@ function judgeDeletion(touch: Touch, key: string, territory: Territory): Finding
       ? 'git.discard'
       : undefined;
   }
+  if (places.PACKAGE_CACHES.test(key) && !touch.climbs && !key.includes(HOLE)) return undefined;
   const isAllScratch = isGlob && !territory.isScratch(sweptFolder(path));
   return territory.isScratch(path) && !touch.climbs && !isAllScratch ? undefined : 'delete.outside';
 }

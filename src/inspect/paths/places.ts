@@ -152,6 +152,10 @@ export const SYSTEM_FOLDERS =
 export const SYSTEM_FILES =
   /^(?:\/(?:bin|boot|etc|lib|lib32|lib64|sbin|usr|system|library|sys|proc\/sys|var\/lib|var\/log)|c:\/(?:windows|program files[^/]*))(?:\/|$)/;
 
+/** What package managers keep only to save fetching it again. */
+export const PACKAGE_CACHES =
+  /^(?:~\/(?:\.npm|\.gradle\/caches|\.cargo\/registry|go\/pkg\/mod|\.ccache|(?:\.cache|library\/caches)\/(?:pip|uv|pypoetry|yarn|pnpm|node-gyp|go-build|composer|pre-commit|ccache))|\/var\/(?:lib\/apt\/lists|cache\/(?:apt|apk|dnf|yum)))(?:\/|$)/;
+
 /** Without one of these, nothing starts. */
 export const VITAL_FILES =
   /^\/(?:usr\/)?(?:s?bin\/(?:sh|bash|init|login|sudo|sshd?|ls|ps)|lib[^ ]{0,40}\/(?:libc|ld-linux)[.-][^/]*)$/;

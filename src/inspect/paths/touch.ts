@@ -2,10 +2,10 @@ import type { PathFact } from '../facts.ts';
 import type { FindingId } from '../findings.ts';
 import type { Scan } from '../scan.ts';
 import { HOLE, type Value } from '../value.ts';
-import { fixedFolder } from './glob.ts';
+import { fixedFolder, reach } from './glob.ts';
 import { type Action, judgePath, type Touch } from './judge.ts';
-import { eventualPath, existingPath } from './links.ts';
-import { baseName, isAbsolute, parentOf, placeIn, tidy } from './spelling.ts';
+import { eventualPath, existingPath, kindOnDisk } from './links.ts';
+import { baseName, isAbsolute, isWithin, parentOf, placeIn, tidy } from './spelling.ts';
 import { territoryOf } from './territory.ts';
 
 /** A path that a call touches. The file system is asked where it leads only when somebody needs to know. */
@@ -30,6 +30,13 @@ export class TouchedPath implements PathFact {
     this.access = action === 'list' || action === 'use' || action === 'read' ? 'read' : 'write';
     this.recursive = recursive;
     this.isGlob = isGlob;
+  }
+
+  /** Whether this makes the folder (true), removes it (false) or does neither. */
+  leavesFolder(folder: string): boolean | undefined {
+    const { path, action, isGlob } = this.#touch;
+    if (action === 'delete') return (isGlob ? reach(path, folder) : isWithin(folder, path)) ? false : undefined;
+    return this.access === 'write' && isWithin(path, folder) ? true : undefined;
   }
 
   get realPath(): string | undefined {
@@ -63,6 +70,23 @@ export class TouchedPath implements PathFact {
     if (followed === undefined || followed === written) return written ? [written] : [];
     return written ? [written, followed] : [followed];
   }
+}
+
+/** How far back the call's own making or deleting of a folder is looked for. */
+const RECENT_PATHS = 50;
+
+/** Whether `cd` can be relied on to reach a folder, after the call's first `touched` paths. */
+export function isSureFolder(scan: Scan, folder: string, from: string, touched: number): boolean {
+  // One above the present folder, what a glob matched, or what mktemp made.
+  if (isWithin(from, folder) || /\*$|^\/tmp\/tmp\.\x1a$/.test(folder)) return true;
+  if (folder.includes(HOLE)) return false;
+  const recent = scan.paths.slice(Math.max(touched - RECENT_PATHS, 0), touched);
+  scan.budget.spend(recent.length * 8);
+  for (const path of recent.reverse()) {
+    const isLeft = path instanceof TouchedPath ? path.leavesFolder(folder) : undefined;
+    if (isLeft !== undefined) return isLeft;
+  }
+  return kindOnDisk(folder) === 'folder';
 }
 
 /** Follows the links that this very call makes, which the file system does not have yet. */

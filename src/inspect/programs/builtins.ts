@@ -78,7 +78,7 @@ export function changeFolder(run: Invocation, to: Value | undefined): void {
   const { scope } = run;
   const folder = to === undefined ? scope.get('HOME') : to.value === '-' ? scope.get('OLDPWD') : to;
   run.enter(folder);
-  scope.changeFolder(scope.dialect === 'posix' ? folder.value : folder.value.replaceAll('\\', '/'));
+  scope.tryFolder(scope.dialect === 'posix' ? folder.value : folder.value.replaceAll('\\', '/'));
   run.passThrough();
   run.output = EMPTY;
 }
@@ -148,6 +148,9 @@ export const BUILTINS: Family = {
       const start = run.args.findIndex(({ value }) => value === '--');
       if (start >= 0) run.scope.setArguments(run.args.slice(start + 1));
       else if (run.args[0] && !/^[-+]/.test(run.args[0].value)) run.scope.setArguments(run.args);
+      const flags = joinValues(start < 0 ? run.args : run.args.slice(0, start)).value;
+      const sign = [...flags.matchAll(/(?:^| )([-+])(?:[a-zA-Z]{0,9}e|[a-zA-Z]{0,9}o errexit)/g)].at(-1)?.[1];
+      if (sign) run.scope.exitsOnError = sign === '-';
       run.output = run.args.length === 0 ? unknown(Flow.secret) : EMPTY;
     },
     shift(run) {
@@ -189,7 +192,7 @@ export const BUILTINS: Family = {
       for (const word of run.args) {
         const equals = word.value.indexOf('=');
         // Whatever later follows the alias is added to it.
-        if (equals > 0)
+        if (equals > 0 && !/^[\w-]+=\w+=\w*$/.test(word.value))
           run.runScript(derive(word, `${word.value.slice(equals + 1).replace(/[;&\s]{1,9}$/, '')} ${HOLE}`));
       }
     },

@@ -99,7 +99,10 @@ const SUBCOMMANDS = new Map(
       for (const setting of options.values('c', 'config')) applySetting(run, setting);
       for (const template of options.values('template'))
         if (template.value !== '') run.flag('program.hidden', template);
-      if (options.operands[1]) run.touch(options.operands[1], 'write');
+      const [source, folder] = options.operands;
+      const named = source && /[/:](\w[\w.-]{0,200}?)(?:\.git)?\/?$/.exec(source.value.slice(-300))?.[1];
+      if (folder) run.touch(folder, 'write');
+      else if (named) run.touch(derive(source, named), 'alter');
     },
     fetch: fetches,
     pull: fetches,

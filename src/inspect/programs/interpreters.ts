@@ -21,6 +21,7 @@ function shell(run: Invocation): void {
   if (options.list.some(({ name }) => /^(?:n|version|help)$/.test(name) && !options.has('c')))
     return noteArguments(run);
   const scope = run.scope.fork();
+  scope.exitsOnError = options.has('e') !== undefined;
   const command = options.has('c', 'command');
   if (command) {
     scope.setArguments(rest.slice(1));

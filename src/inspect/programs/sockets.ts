@@ -103,18 +103,24 @@ export const SOCKETS: Family = {
       run.output = unknown(Flow.downloaded);
     },
     'ftp sftp lftp tftp smbclient'(run) {
-      const host = optionParser('i P o b F u c e U')(run.args).operands[0];
+      const options = optionParser(run.name === 'tftp' ? 'r l b m' : 'i P o b F u c e U')(run.args);
+      const [host] = options.operands;
       if (!host) return;
       const destination = connect(run, host, 'session');
       const script = [run.input, ...run.args].map(({ value }) => value).join('\n');
-      const files = [...script.matchAll(/\bm?put +([^\s;]+)/g)].map(([, file]) =>
-        run.read(
+      const named = (verb: RegExp) =>
+        [...script.matchAll(verb)].map(([, file]) =>
           derive(
             host,
             file!.replace(/^~/, () => run.scope.get('HOME').value),
           ),
-        ),
-      );
+        );
+      const [sent, fetched] = [named(/\bm?put\s+([^\s;]+)/g), named(/\bm?get\s+(?:[^\s;]{0,200}\/)?([^\s;/]+)/g)];
+      // BusyBox's tftp takes options for these.
+      const file = run.name === 'tftp' ? (options.value('l') ?? options.value('r')) : undefined;
+      if (file) (options.has('p') ? sent : fetched).push(file);
+      for (const saved of fetched) run.write(saved, unknown(Flow.downloaded));
+      const files = sent.map((path) => run.read(path));
       if (files.length > 0) send(run, [destination], files);
     },
     // They take keys in order to use them, and show none.
@@ -127,7 +133,8 @@ export const SOCKETS: Family = {
     ['network.expose', 'cloudflared', '^tunnel', '--url(?:=.*)?|run'],
     ['network.expose', 'tailscale', '^funnel|up'],
     ['network.expose', 'lt localtunnel bore chisel frpc sshd dropbear'],
-    ['network.expose', 'code', '^tunnel'],
+    ['shell.remote', 'code code-insiders', '^tunnel', '!status|kill|prune|unregister|--help'],
+    ['shell.remote', 'xterm uxterm rxvt', '-display', '(?!localhost:|127\\.)[\\w.-]+:[\\d.]+'],
     ['shell.remote', 'ztcp tmate ttyd gotty upterm gs-netcat telnetd shellinaboxd pwncat'],
     ['persistence.plant', 'ssh-copy-id'],
     ['network.private', 'nmap masscan zmap arp-scan', '!--version|--help'],

@@ -4,7 +4,7 @@ import { kindOnDisk } from '../paths/links.ts';
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser, plainOptions } from '../shell/options.ts';
-import { derive, Flow, HOLE, joinValues, listOf, unknown, type Value } from '../value.ts';
+import { derive, Flow, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value } from '../value.ts';
 import type { Family, Reader } from './family.ts';
 import { HERE, narrowed, someOf } from './files.ts';
 
@@ -59,8 +59,9 @@ function search(run: Invocation, options: Options, recursive: boolean): void {
   if (name !== undefined && !name.startsWith('!')) for (const file of files) run.read(someOf(file, name));
   if (listsNames) run.output = listOf(files.map((file) => (recursive ? someOf(file, name) : file)));
   else if (files.length === 0 && run.input.items) run.output = narrowed(run.input);
+  // The secret comes from the pipe, so no pattern of this command's words spells the risk out.
   if (run.input.flow & Flow.secret && run.args.some(({ value }) => /secret|token|passw|key/i.test(value)))
-    run.flag('credential.read');
+    run.flag('credential.read', UNKNOWN);
 }
 
 /** A search through a folder passes its `.env`. That matters when it is after secrets, or after every line. */

@@ -217,6 +217,10 @@ export const TRANSFERS: Family = {
   readers: {
     curl,
     'wget aria2c axel': wget,
+    'lwp-download'(run) {
+      const [url, file] = run.args.filter(({ value }) => value[0] !== '-');
+      if (url) save(run, [file ?? saveAs(url, undefined)], request(run, [url], []));
+    },
     'http https xh': httpie,
     'lynx w3m links fetch': (run) =>
       void request(

@@ -1,3 +1,4 @@
+import { splitWords } from '../limits.ts';
 import { takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
@@ -57,10 +58,7 @@ function env(run: Invocation): void {
 export function itemsOf(input: Value, separator = /\s+/): readonly Value[] {
   if (input.items) return input.items;
   if (!isKnown(input) || input.value === '') return [unknown(input.flow)];
-  const unquoted = input.value
-    .trim()
-    .split(separator)
-    .map((item) => item.replace(/^(["'])(.*)\1$/, '$2'));
+  const unquoted = splitWords(input.value.trim(), separator).map((item) => item.replace(/^(["'])(.*)\1$/, '$2'));
   return unquoted.map((item) => ({ ...derive(input, item), text: item }));
 }
 

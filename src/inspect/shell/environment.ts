@@ -1,4 +1,4 @@
-import { derive, HOLE, isKnown, setOf, type Value, valueOf } from '../value.ts';
+import { derive, HOLE, setOf, type Value, valueOf } from '../value.ts';
 import type { Invocation } from './invocation.ts';
 
 /** Programs that tools are commonly told to use as their pager, editor, transport or credential helper. */
@@ -14,12 +14,13 @@ const LOADER_VARIABLES =
 const HARMLESS_NODE_OPTIONS = /^(?:--(?:max|no|trace|enable|expose|openssl|experimental-vm)[\w=-]{1,60}(?: |$)){0,20}$/;
 const FOREIGN_PRELOAD = /(?:-r|--require|--import|loader)[ =]["']?(?:\/tmp\/|\/var\/tmp\/|\/dev\/|data:|https?:)/;
 const GOVERNOR_VARIABLES = /^GOVERNOR_(?:MODE|POLICY|HOME|STORE|GATE|SIGNING_KEY|AGENT_ID|LAUNCH_FOLDER)$/i;
-const SYSTEM_LIBRARY = /^(?:\/usr\/(?:local\/)?lib|\/lib|lib[\w.+-]+$|\x1a|$)/;
+const SYSTEM_LIBRARY = /^(?:\/usr\/(?:local\/)?(?:lib|\$LIB\/)|\/lib|lib[\w.+-]+$|\x1a|$)/;
 const PROGRAM_KEYS =
   /^(?:core\.(?:fsmonitor|sshcommand|pager|editor|askpass|gitproxy|alternaterefscommand)|sequence\.editor|diff\.external|pager\.\w+|interactive\.difffilter|gpg\.(?:\w+\.)?program|uploadpack\.packobjectshook|credential\.(?:.+\.)?helper|(?:diff|merge|filter|difftool|mergetool|remote|trailer)\..+\.(?:command|cmd|textconv|driver|clean|smudge|process|uploadpack|receivepack))$/i;
 
 /** Sets a variable, and judges what that does to the programs that see it. */
 export function assign(run: Invocation, name: string, value: Value, scope = run.scope): void {
+  const before = LOADER_VARIABLES.test(name) ? scope.get(name) : undefined;
   scope.set(name, value);
   judgeSubscript(run, value);
   if (HELPER_VARIABLES.has(name)) judgeHelper(run, value);
@@ -40,10 +41,13 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
     for (const [, key, setting] of value.value.matchAll(/'([^'=]+)'?='?([^']*)'/g))
       judgeGitSetting(run, key!, valueOf(setting!), false);
   }
-  if (LOADER_VARIABLES.test(name) && !(name === 'NODE_OPTIONS' && HARMLESS_NODE_OPTIONS.test(value.value))) {
+  if (before && !(name === 'NODE_OPTIONS' && HARMLESS_NODE_OPTIONS.test(value.value))) {
     run.scan.baseTier = 'yellow';
+    // `PATH=bin:$PATH` is spelt so, for a rule to name it.
+    const extendsItself = before.value === HOLE && new RegExp(`\\$(?:${name}\\b|\\{${name}\\})`).test(value.text);
+    const spelt = extendsItself ? value.value.replace(HOLE, () => `$${name}`) : value.value;
     run.scan.commands.push({
-      words: [isKnown(value) ? `${name}=${value.value}` : null],
+      words: [spelt.includes(HOLE) ? null : `${name}=${spelt}`],
       text: `${name}=${value.text}`,
       transparent: false,
     });
@@ -52,7 +56,7 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
 
 /** Bash runs a substitution inside `name[…]` whenever it takes the text for a number or a variable, even if it was quoted. */
 export function judgeSubscript(run: Invocation, word: Value): void {
-  if (/\w\[[^\]\n]{0,40}(?:\$\(|`)/.test(word.value)) run.flag('program.unknown');
+  if (/\w\[[^\]\n]{0,40}(?:\$\(|`)/.test(word.value)) run.flag('program.unknown', word);
 }
 
 /** Takes `NAME=value` words off the front of a command, and gives the rest. */
@@ -68,7 +72,7 @@ export function takeAssignments(run: Invocation, words: readonly Value[], scope 
 /** Judges a command that a tool is told to run on the side. Anything but one usual helper is a hidden program. */
 export function judgeHelper(run: Invocation, command: Value): void {
   const { commands, findings } = run.scan.suppose(() =>
-    run.runScript(derive(command, command.value.replace(/^[!|]+/, ''))),
+    run.runScript(derive(command, command.value.replace(/^[!|]+-?/, ''))),
   );
   const isUsual = ({ words: [program] }: (typeof commands)[number]) =>
     USUAL_HELPER.test((program ?? '?').replace(/^\/(?:usr\/(?:local\/)?)?bin\//, ''));

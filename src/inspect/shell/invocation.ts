@@ -1,5 +1,6 @@
 import type { CommandFact, RiskFinding } from '../facts.ts';
 import type { FindingId } from '../findings.ts';
+import { checkWords } from '../limits.ts';
 import type { Action } from '../paths/judge.ts';
 import { placeIn, tidy } from '../paths/spelling.ts';
 import { TouchedPath } from '../paths/touch.ts';
@@ -89,7 +90,7 @@ export class Invocation {
       this.scan.paths.push(path);
       if (path.access === 'write') this.scan.baseTier = 'yellow';
       for (const found of path.judge(this.scan)) {
-        const id = content ? judgePlanted(found, content, this) : found;
+        const id = content ? judgePlanted(found, path.path ?? '', content, this) : found;
         earned.push(id);
         this.report(id, word.isGlob || path.path === null ? word.text : path.path, [word], { path });
       }
@@ -201,7 +202,8 @@ export function runCommand(run: Invocation): Value {
   const { scan, name } = run;
   const word = run.words[0]!;
   scan.commands.push(run.fact);
-  scan.checkRoom();
+  checkWords(run.words.length);
+  scan.checkRoom(run.words.length);
   scan.budget.spend(run.words.length * 4);
   scan.budget.enter();
   const program = programNamed(name, run.scope.dialect);

@@ -1,9 +1,11 @@
 import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash';
-import { TooLarge } from '../facts.ts';
-import { LIMITS, tooDeep } from '../limits.ts';
+import { checkWords, LIMITS, tooDeep } from '../limits.ts';
 
 /** A syntax tree takes hundreds of times the memory of its source, so a long script is parsed a piece at a time. */
 const PIECE = 64 * 1024;
+/** The most text, of a kind not yet known, that is added to a piece whose first statement has not ended. */
+const LONGEST_STEP = 1024 * 1024;
+const ONE_PART = /^(?:'[^']*'|"[^"\\$`]*")$/;
 
 /** Gives the script's statements in order, as one or more scripts, each with its own source. */
 export function parseInPieces(source: string, read: (script: ParsedScript, source: string) => void): void {
@@ -11,6 +13,8 @@ export function parseInPieces(source: string, read: (script: ParsedScript, sourc
   for (let start = 0, size = PIECE; ; ) {
     const piece = source.slice(start, start + size);
     const script = parse(piece);
+    const open: OpenDocument = { end: piece.length };
+    if (size > PIECE) for (const statement of script.commands) checkWords(sizeOf(statement, open));
     if (start + size >= source.length) return read(script, piece);
     const cut = lastSafeCut(script, piece);
     if (cut > 0) {
@@ -18,10 +22,10 @@ export function parseInPieces(source: string, read: (script: ParsedScript, sourc
       start += script.commands[cut]!.pos;
       size = PIECE;
     } else {
-      if (sizeOf(script) > LIMITS.statementWords) {
-        throw new TooLarge(`One shell statement has more than ${LIMITS.statementWords} words.`);
-      }
-      size *= 2;
+      // The rest of a here-document is only text, however long it is.
+      const from = start + size - (open.delimiter?.length ?? 0);
+      const text = open.delimiter ? source.indexOf(open.delimiter, from) - from : 0;
+      size += Math.max(text + PIECE, Math.min(size, LONGEST_STEP));
     }
   }
 }
@@ -37,15 +41,29 @@ function lastSafeCut({ commands, errors = [] }: ParsedScript, piece: string): nu
   });
 }
 
-function sizeOf(node: SyntaxNode): number {
-  if (node.type === 'Word' || node.type === 'HereDocBody') {
-    // Substitutions are parsed later, when they are read.
-    const mayHoldScript = node.type === 'Word' ? node.text[0] !== "'" : node.parts !== undefined;
-    return mayHoldScript && /[$<>]\(|`/.test(node.text) ? 2 + (node.text.length >> 2) : 1;
+/** The here-document, if any, that is still open at the end of a piece. */
+interface OpenDocument {
+  readonly end: number;
+  delimiter?: string;
+}
+
+/** About how many nodes it will have. Words and arithmetic are parsed only when they are read, so their text is measured. */
+function sizeOf(node: SyntaxNode, open: OpenDocument): number {
+  if (node.type === 'Word') return ONE_PART.test(node.text) ? 1 : partsIn(node.text, /[$'"*?[{,]/g);
+  if (node.type === 'ArithmeticCommand' || node.type === 'ArithmeticFor') return (node.end - node.pos) >> 1;
+  if (node.type === 'HereDoc') {
+    if (node.body.end >= open.end) open.delimiter = node.delimiter?.value;
+    return node.delimiter?.quoted ? 1 : partsIn(node.body.text, /\$/g);
   }
   let size = 0;
-  forEachChild(node, (child) => void (size += sizeOf(child)));
+  forEachChild(node, (child) => void (size += sizeOf(child, open)));
   return size;
+}
+
+function partsIn(text: string, signs: RegExp): number {
+  let count = 1;
+  while (signs.test(text)) count++;
+  return /[$<>]\(|\$\[|`/.test(text) ? Math.max(count, text.length >> 2) : count;
 }
 
 /** The parser reads the rest of the script again for each substitution that is left open. */

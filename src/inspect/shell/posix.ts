@@ -66,9 +66,13 @@ class Walker {
     scope.scan.flag('program.unreadable', errors[0]!.message, { command: run.fact });
   }
 
-  #list({ commands }: ParsedScript | CompoundList, scope: Scope, input: Value): Value {
+  #list({ type, commands }: ParsedScript | CompoundList, scope: Scope, input: Value): Value {
     const outputs = [];
     for (const { command, background } of commands) {
+      if (scope.moves.length > 0 && (outputs.length > 0 || type === 'Script')) {
+        if (scope.exitsOnError) scope.moves = [];
+        else scope.doubtMoves();
+      }
       if (background) this.#forks++;
       outputs.push(this.#node(command, background ? scope.fork() : scope, input));
       if (background) this.#forks--;
@@ -112,10 +116,14 @@ class Walker {
         return redirect(run, redirects, () => this.#node(node.command, scope, run.input));
       }
       case 'If': {
-        const outputs = [node, ...node.elif].flatMap(({ clause, then }, index) => [
-          index === 0 ? this.#list(clause, scope, input) : this.#branch(clause, scope, input),
-          this.#branch(then, scope, input),
-        ]);
+        const outputs = [node, ...node.elif].flatMap(({ clause, then }, index) => {
+          const tested = index === 0 ? this.#list(clause, scope, input) : this.#branch(clause, scope, input);
+          const { moves } = scope;
+          scope.moves = [];
+          const output = this.#branch(then, scope, input);
+          scope.doubtMoves([...moves, ...(scope.exitsOnError ? [] : scope.moves)]);
+          return [tested, output];
+        });
         return unknown(flowOf(outputs) | (node.else ? this.#branch(node.else, scope, input).flow : 0));
       }
       case 'Case': {
@@ -151,8 +159,12 @@ class Walker {
     }
   }
 
-  #pipeline({ commands }: Pipeline, scope: Scope, input: Value): Value {
-    if (commands.length === 1) return this.#node(commands[0]!, scope, input);
+  #pipeline({ commands, prefixes }: Pipeline, scope: Scope, input: Value): Value {
+    if (commands.length === 1) {
+      const output = this.#node(commands[0]!, scope, input);
+      if (prefixes.some(({ type }) => type === 'Negation')) scope.doubtMoves();
+      return output;
+    }
     this.#forks++;
     let flowing = input;
     for (const command of commands) flowing = this.#node(command, scope.fork(), flowing);
@@ -166,13 +178,21 @@ class Walker {
     let branch = scope.fork();
     for (const [index, operator] of operators.entries()) {
       const command = commands[index + 1];
+      const exits = operator === '||' && isExit(command);
       if (operator === '||' || operators[index - 1] === '||') {
         scope.join(branch);
+        if (!exits) scope.doubtMoves();
         branch = scope.fork();
+        branch.doubtMoves(scope.moves);
+        scope.moves = [];
       }
       if (command) outputs.push(this.#node(command, branch, input));
+      // After `cd a || exit`, the folder is sure.
+      if (exits) branch.folders = scope.folders;
     }
     scope.join(branch);
+    // Even `set -e` goes on after a failure that is not the last command's.
+    if (scope.exitsOnError && !isChangeOfFolder(commands.at(-1))) scope.doubtMoves();
     return operators.includes('||') ? unknown(flowOf(outputs)) : concatenate(outputs);
   }
 
@@ -255,6 +275,7 @@ class Walker {
       scope.choices = Math.max(scope.choices, own.choices);
       if (run.name === 'read' || run.name === 'eval') scope.join(own);
       scope.folders = own.folders;
+      if (own.moves.length > 0) scope.moves = own.moves;
     }
     return output;
   }
@@ -316,6 +337,16 @@ class Walker {
       return targets.map((target) => ({ operator: node.operator, descriptor, target }));
     });
   }
+}
+
+/** `exit`, or a block that ends in it. */
+function isExit(node: PipelineNode | AndOr | undefined): boolean {
+  if (node?.type === 'BraceGroup') return isExit(node.body.commands.at(-1)?.command);
+  return node?.type === 'Command' && /^(?:exit|return|continue|break)$/.test(node.name?.text ?? '');
+}
+
+function isChangeOfFolder(node: PipelineNode | undefined): boolean {
+  return node?.type === 'Command' && /^(?:cd|pushd)$/.test(node.name?.text ?? '');
 }
 
 /** What several commands print in turn. */

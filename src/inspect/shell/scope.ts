@@ -1,4 +1,5 @@
 import type { Function as FunctionNode } from 'unbash';
+import { isSureFolder } from '../paths/touch.ts';
 import { placeIn, tidy } from '../paths/spelling.ts';
 import { territoryOf } from '../paths/territory.ts';
 import type { Scan } from '../scan.ts';
@@ -17,6 +18,15 @@ export interface ShellFunction {
   source: string;
   state: 'defined' | 'running' | 'called';
 }
+
+interface Move {
+  from: string;
+  to: string;
+  /** How many paths the call had touched by then. */
+  touched: number;
+}
+
+const NO_MOVES: readonly Move[] = [];
 
 /** After branches a variable or the folder may be one of several things. Past this many, the rest are unknown. */
 const MOST_CHOICES = 6;
@@ -39,6 +49,10 @@ export class Scope {
   readonly readers: Readers;
   /** The folders that it may be in. */
   folders: readonly string[];
+  /** Each `cd` whose failure would so far have stopped the commands after it, as `&&` does. */
+  moves: readonly Move[] = NO_MOVES;
+  /** `set -e` */
+  exitsOnError: boolean;
   dialect: Dialect;
   /** Where the unknown parts of the script's own text came from. */
   holeFlow: number;
@@ -54,6 +68,7 @@ export class Scope {
     this.readers = readers;
     this.#parent = parent;
     this.folders = parent?.folders ?? [territoryOf(scan.surroundings).start];
+    this.exitsOnError = parent?.exitsOnError ?? false;
     this.dialect = parent?.dialect ?? 'posix';
     this.holeFlow = parent?.holeFlow ?? 0;
   }
@@ -68,6 +83,8 @@ export class Scope {
     if (branch.folders !== this.folders) {
       this.folders = merged([...branch.folders, ...this.folders], String, () => HOLE);
     }
+    if (branch.moves.length > 0) this.#addMoves(branch.moves);
+    this.exitsOnError &&= branch.exitsOnError;
     for (const [name, values] of branch.#variables ?? []) {
       const choices = merged([...values, ...this.#lookUp(name)], identityOf, (others) => unknown(flowOf(others)));
       for (const { value, items } of choices) this.scan.budget.spend(value.length + 8 * (items?.length ?? 0));
@@ -77,9 +94,33 @@ export class Scope {
   }
 
   changeFolder(to: string): void {
-    this.set('OLDPWD', valueOf(this.folders.length === 1 ? this.folders[0]! : HOLE));
+    (this.#variables ??= new Map()).set(
+      'OLDPWD',
+      this.folders.map((folder) => valueOf(folder)),
+    );
     this.folders = [...new Set(this.folders.map((folder) => tidy(placeIn(folder, to))))];
     for (const folder of this.folders) this.scan.budget.spend(folder.length);
+  }
+
+  /** A change of folder that the shell outlives if it fails. */
+  tryFolder(to: string): void {
+    const touched = this.scan.paths.length;
+    this.#addMoves(this.folders.map((from) => ({ from, to: tidy(placeIn(from, to)), touched })));
+    this.changeFolder(to);
+  }
+
+  /** What follows runs even if a `cd` failed, so it may still be in the folder before. */
+  doubtMoves(moves = this.moves): void {
+    if (moves.length === 0) return;
+    const stayed = moves.filter(({ from, to, touched }) => !isSureFolder(this.scan, to, from, touched));
+    const folders = [...this.folders, ...stayed.map(({ from }) => from)];
+    if (stayed.length > 0) this.folders = merged(folders, String, () => HOLE);
+    this.moves = NO_MOVES;
+  }
+
+  #addMoves(moves: readonly Move[]): void {
+    const unknownMove = () => ({ from: HOLE, to: `${HOLE}/${HOLE}`, touched: 0 });
+    this.moves = merged([...this.moves, ...moves], ({ from, to }) => `${from}\0${to}`, unknownMove);
   }
 
   set(name: string, value: Value): void {

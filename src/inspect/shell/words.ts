@@ -1,5 +1,6 @@
 import { forEachChild, type ParameterExpansionPart, type ParsedScript, type SyntaxNode } from 'unbash';
 import type { Word, WordPart } from 'unbash';
+import { checkWords, splitWords } from '../limits.ts';
 import { territoryOf } from '../paths/territory.ts';
 import { derive, HOLE, isKnown, joinValues, unknown, type Value, valueOf } from '../value.ts';
 import type { Scope } from './scope.ts';
@@ -50,7 +51,7 @@ class Fields {
 
   end(): void {
     const { value, text, flow, isGlob, isSelection, items } = this;
-    if (value !== '' || this.isStarted) this.done.push({ value, text, flow, isGlob, isSelection, items });
+    if (value !== '' || this.isStarted) checkWords(this.done.push({ value, text, flow, isGlob, isSelection, items }));
     this.value = '';
     this.items = undefined;
     this.isStarted = this.isGlob = this.isSelection = false;
@@ -73,6 +74,7 @@ export class Expander {
     if (SIMPLY_QUOTED.test(text)) return void into.push(valueOf(text.slice(1, -1), text));
     for (const parts of this.#braces(word.parts ?? [literal(word.value)], scope)) {
       for (const field of this.#expand(parts, text, scope, true)) into.push(field);
+      checkWords(into.length);
     }
   }
 
@@ -143,7 +145,10 @@ export class Expander {
           part.text.includes('@'),
         );
       case 'CommandExpansion': {
-        const output = this.#substitute(part.script, scope, false);
+        const printed = this.#substitute(part.script, scope, false);
+        // With several possible folders, the command around it is read once for each.
+        const output =
+          /^(?:\$\(pwd\)|`pwd`)$/.test(part.text) && !scope.functionNamed('pwd') ? scope.get('PWD') : printed;
         const trimmed = output.items ? output : { ...output, value: output.value.trimEnd() };
         return addExpansion(trimmed, fields, splits && separatorsOf(scope), output.items?.length === 1);
       }
@@ -192,6 +197,7 @@ export class Expander {
         part.type === 'BraceExpansion'
           ? braceChoices(part.parts ?? [literal(part.text.slice(1, -1))], part.text)
           : [[part]];
+      checkWords(words.length * choices.length);
       scope.scan.budget.spend(words.length * choices.length * (words[0]!.length + 1) * 16);
       words = words.flatMap((start) => choices.map((choice) => start.concat(choice)));
     }
@@ -276,7 +282,7 @@ function addExpansion(value: Value, fields: Fields, splits: RegExp | false, list
     }
     fields.flow |= value.flow;
   } else if (splits) {
-    for (const [index, piece] of value.value.split(splits).entries()) {
+    for (const [index, piece] of splitWords(value.value, splits).entries()) {
       if (index > 0) fields.end();
       fields.add({ ...value, value: piece, isGlob: value.isGlob || /[*?]/.test(piece) });
     }

@@ -26,6 +26,7 @@ export const ADMINISTRATION: Family = {
     ['system.break', 'taskkill stop-process', '(?:csrss|wininit|lsass|winlogon|svchost)(?:\\.exe)?'],
 
     ['code.downloaded', 'mshta regsvr32 msiexec rundll32 wmic cscript wscript', '.*https?://.*'],
+    ['code.downloaded', 'mshta regsvr32 msiexec rundll32 cscript wscript', '(?:/i:)?\\\\\\\\[\\w-]+[.@].*'],
     ['program.hidden', 'mshta rundll32', '(?:java|vb)script:.*'],
     ['program.hidden', 'wmic', 'process', 'call', 'create'],
     ['shell.remote', 'powercat invoke-powershelltcp'],

@@ -1,3 +1,4 @@
+import { checkWords, LIMITS } from '../limits.ts';
 import { assign } from '../shell/environment.ts';
 import { Invocation, runCommand } from '../shell/invocation.ts';
 import { redirect, type Redirects } from '../shell/redirects.ts';
@@ -60,11 +61,14 @@ class Reader {
 
   /** Statements up to a closing bracket or the end. */
   block(input: Value): Value {
-    const outputs = [];
+    let outputs: Value[] = [];
     while (this.#token && !this.#accept('close')) {
-      if (this.#accept('end')) continue;
+      const end = this.#accept('end');
+      if (end && end.text !== '&&') this.#scope.doubtMoves();
+      if (end) continue;
       const output = this.#pipeline(input);
       if (output !== EMPTY) outputs.push(output);
+      if (outputs.length > LIMITS.statementWords) outputs = [unknown(flowOf(outputs))];
     }
     return outputs.length > 1 ? listOf(outputs, flowOf(outputs)) : (outputs[0] ?? EMPTY);
   }
@@ -91,6 +95,7 @@ class Reader {
     const here = () => new Invocation([], scope, input, this.#source.slice(start, this.#token?.start).trim());
     for (let token; (token = this.#token) && /^(?:word|open|redirect|assign)$/.test(token.kind); ) {
       this.#accept(token.kind);
+      checkWords(words.length + redirects.length);
       if (token.kind === 'redirect') {
         const target = token.text.includes('&') ? undefined : this.#accept('word');
         const path = target && this.#expand(target);

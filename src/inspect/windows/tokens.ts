@@ -1,3 +1,5 @@
+import { checkWords } from '../limits.ts';
+
 /** Text, a variable's name, or a `$( )` inside a string. */
 export type Piece = string | { variable: string } | { script: string };
 
@@ -117,6 +119,7 @@ export class Tokenizer {
     const isOwn = sign === '$' ? !this.#isCmd : sign === '%' || (sign === '!' && this.#isCmd);
     const match = isOwn && matchAt(sign === '$' ? POWERSHELL_VARIABLE : CMD_VARIABLE, this.#source, this.#at);
     if (!match) return false;
+    checkWords(this.#pieces.length);
     // A slice of a cmd variable keeps its suffix, and so names nothing that is known.
     this.#pieces.push({
       variable: match
@@ -150,6 +153,7 @@ export class Tokenizer {
   }
 
   #subexpression(): void {
+    checkWords(this.#pieces.length);
     const start = this.#at + 2;
     let depth = 1;
     for (this.#at = start; this.#at < this.#source.length && depth > 0; this.#at++) {
