@@ -43,7 +43,7 @@ function tallied(gate: Gate, tally: Tally): Gate {
     screenResult: <T>(call: Call, result: T) => gate.screenResult(call, result),
     async decide(call, options) {
       const verdict = await gate.decide(call, options);
-      tally.noteDecision(call, verdict);
+      if (!options?.isContinuation || verdict.decision !== 'permit') tally.noteDecision(call, verdict);
       return verdict;
     },
     withheldTools(server, tools) {

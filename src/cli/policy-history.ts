@@ -47,6 +47,6 @@ export async function* pastDecisions(
 }
 
 export function callOf(record: DecisionRecord): Call {
-  const { tool, args, kind, aliases, server, reportedServer, agent, annotations, sandboxRoot } = record;
-  return { tool, args, kind, aliases, server, reportedServer, agent, annotations, sandboxRoot };
+  const { tool, args, kind, aliases, server, reportedServer, agent, annotations, sandboxRoot, folders } = record;
+  return { tool, args, kind, aliases, server, reportedServer, agent, annotations, sandboxRoot, folders };
 }

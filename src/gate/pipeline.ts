@@ -251,8 +251,9 @@ export class Pipeline implements Gate {
     if (passage.spending?.entries.length) store.limits.refund(passage.spending).catch(() => {});
     const outcomeWord = verdict.decision === 'defer' ? 'deferred' : 'denied';
     const hint = passage.hint === undefined ? '' : ` ${passage.hint}`;
+    const owner = agentId === agentIdOf(this.#settings.agentId, policy) ? '' : ` for ${agentId}`;
     this.#services.say(
-      printable(`${outcomeWord} ${toolLabel(call)} (${verdict.reasonCode}). ${verdict.reason}${hint}`),
+      printable(`${outcomeWord} ${toolLabel(call)}${owner} (${verdict.reasonCode}). ${verdict.reason}${hint}`),
     );
     return verdict;
   }

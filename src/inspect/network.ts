@@ -4,6 +4,8 @@ import { findSecrets } from './secrets.ts';
 import type { Invocation } from './shell/invocation.ts';
 import { derive, Flow, HOLE, setOf, type Value } from './value.ts';
 
+// The second form is a record's number, as in `note://12`. As an address it would lie in 0.0.0.0/8, which leads nowhere.
+const HOSTLESS = /^(?:(?:about|data|blob|mailto|javascript):|(?!https?:)[a-z][\w+.-]*:\/\/[1-9]\d{0,6}(?:[/?#]|$))/i;
 export interface Destination {
   fact: HostFact;
   word: Value;
@@ -50,8 +52,7 @@ export function connect(run: Invocation, word: Value, contact: Contact = 'reques
 export function openUrl(run: Invocation, word: Value, contact: Contact = 'request'): Destination | undefined {
   const url = derive(word, word.value.trim().replace(/^(?:view-source|jar):/i, ''));
   const file = /^file:(?:\/\/[^/]*)?(?:\/(?=[a-z]:))?([^?#]*)/i.exec(url.value)?.[1];
-  if (file === undefined)
-    return /^(?:about|data|blob|mailto|javascript):/i.test(url.value) ? undefined : connect(run, url, contact);
+  if (file === undefined) return HOSTLESS.test(url.value) ? undefined : connect(run, url, contact);
   run.read(derive(word, file.replace(/%[0-7][\da-f]/gi, decodeURIComponent)));
   return undefined;
 }

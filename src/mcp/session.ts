@@ -77,7 +77,7 @@ export class McpSession {
     return { reportedServer, serverAddress, annotations, folders };
   }
 
-  /** Decides a tool call or a resource read, waiting out any review. Other requests only get a name to be screened under. */
+  /** Decides a tool call or the reading of a file or web resource, waiting out any review. Other requests only get a name to be screened under. */
   async admit(
     request: McpRequest,
     options?: DecideOptions,
@@ -99,7 +99,7 @@ export class McpSession {
     return this.withVerdict(exchange, await this.gate.decide(call, { ...options, isContinuation: true }));
   }
 
-  /** Whether a request of this method is decided, and not just screened. */
+  /** Whether a request of this method may be decided, and not just screened. */
   static decides(method: string): boolean {
     return method === 'tools/call' || method === 'resources/read';
   }
@@ -161,7 +161,7 @@ export class McpSession {
 
   private callIn(method: string, params: Fields, origin?: Partial<Call>): Call | undefined {
     if (method === 'tasks/update') return this.taskCalls.get(params.taskId);
-    if (method === 'resources/read') return this.callOf(method, resourceArguments(params.uri), origin);
+    if (method === 'resources/read' && isLocation(params.uri)) return this.callOf(method, { uri: params.uri }, origin);
     if (method !== 'tools/call') return undefined;
     if (typeof params.name !== 'string') throw new RpcError(INVALID_PARAMS, 'tools/call needs the name of a tool.');
     return this.callOf(params.name, params.arguments ?? {}, origin);
@@ -234,10 +234,10 @@ export class McpSession {
   }
 }
 
-/** In a server's own scheme, such as `note://1`, what looks like a host is none, so it must not be read as a URL. */
-function resourceArguments(uri: unknown): Fields {
-  const isLocation = URL.canParse(String(uri)) && /^(?:file|https?|s?ftp|wss?):$/.test(new URL(String(uri)).protocol);
-  return isLocation ? { uri } : { id: uri };
+/** A file or web address is a second way to what path and host rules guard. A server's own scheme, `note://1`, is not. */
+function isLocation(uri: unknown): boolean {
+  const protocol = URL.parse(String(uri))?.protocol;
+  return protocol === undefined || /^(?:file|https?|s?ftp|wss?):$/.test(protocol);
 }
 
 function isRetry({ inputResponses, requestState }: Fields): boolean {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import type { Call } from '../../src/call.ts';
 import { inspect } from '../../src/inspect/index.ts';
+import { evaluate, fallbackPolicy } from '../../src/policy/index.ts';
 import { idsOf, look, SURROUNDINGS, tierOf } from './support.ts';
 
 const commands = (line: string) =>
@@ -188,4 +189,12 @@ describe('on disk', () => {
     writeFileSync(at('project/template/security.yaml'), '');
     expect(ids('cp -r template/. .')).toEqual(['governor.sweep']);
   });
+});
+
+test("a record's number in an application's own scheme is no host", () => {
+  const policy = fallbackPolicy('allow', {});
+  const findingsOf = (uri: string) => evaluate(policy, { tool: 'get_record', args: { uri } }).findings;
+  expect(findingsOf('note://12')).toEqual([]);
+  for (const uri of ['gopher://10.0.0.5', 'redis://167772165', 'note://12@10.0.0.5'])
+    expect(findingsOf(uri), uri).not.toEqual([]);
 });

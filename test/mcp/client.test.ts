@@ -81,7 +81,7 @@ describe.each([
       prompt: screened,
     });
     expect(p.arrived()).toEqual(['echo', 'say']);
-    expect(p.decisions().map(({ tool }) => tool)).toEqual(['wipe', 'wipe', 'bad', 'echo', 'say', 'resources/read']);
+    expect(p.decisions().map(({ tool }) => tool)).toEqual(['wipe', 'wipe', 'bad', 'echo', 'say']);
   });
 });
 

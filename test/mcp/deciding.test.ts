@@ -66,6 +66,7 @@ test('reading a resource obeys path rules and the default', async () => {
   expect((await read('docs/a.md')).result.contents[0].text).toBe('contents');
   expect((await read('private/pay.txt')).error.message).toMatch(/^Governor: this call was denied.*default_or_forbid/);
   expect(p.log('received.log')).toHaveLength(1);
+  expect((await proxy.ask('resources/read', { uri: 'note://1' })).result.contents[0].text).toBe('contents');
 });
 
 describe('a relative path', () => {
