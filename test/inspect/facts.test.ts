@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import type { Call } from '../../src/call.ts';
 import { inspect } from '../../src/inspect/index.ts';
-import { evaluate, fallbackPolicy } from '../../src/policy/index.ts';
 import { idsOf, look, SURROUNDINGS, tierOf } from './support.ts';
 
 const commands = (line: string) =>
@@ -192,8 +191,7 @@ describe('on disk', () => {
 });
 
 test("a record's number in an application's own scheme is no host", () => {
-  const policy = fallbackPolicy('allow', {});
-  const findingsOf = (uri: string) => evaluate(policy, { tool: 'get_record', args: { uri } }).findings;
+  const findingsOf = (uri: string) => idsOf({ tool: 'get_record', args: { uri } });
   expect(findingsOf('note://12')).toEqual([]);
   for (const uri of ['gopher://10.0.0.5', 'redis://167772165', 'note://12@10.0.0.5'])
     expect(findingsOf(uri), uri).not.toEqual([]);
