@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { thirdPartyNotices } from './notices.ts';
 
@@ -8,8 +8,9 @@ const entries = {
   cli: 'src/cli/start.ts',
   register: 'loader/register.ts',
   attach: 'loader/hooks/attach.ts',
-  'esm-hooks': 'loader/hooks/esm.ts',
+  'esm-hooks': 'loader/hooks/esm-thread.ts',
   facade: 'loader/hooks/facade.ts',
+  runtime: 'loader/open-runtime.ts',
   launch: 'src/launch/launch.ts',
   telemetry: 'src/telemetry/queue.ts',
   'telemetry-flush': 'src/telemetry/flush.ts',
@@ -23,7 +24,7 @@ rmSync('dist', { recursive: true, force: true });
 // CommonJS, because the loader must load the rest of governor synchronously from inside a module hook.
 // Shared chunks give the library and the loader one copy of each class.
 const { output } = await build({
-  input: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+  input: entries,
   platform: 'node',
   external: ['libsql', 'pg', /^node:/],
   output: {

@@ -1,7 +1,6 @@
 // Serves each seam's file through an import-in-the-middle facade, whose exports can be rebound. The facades have
 // URLs of their own because the stock hooks, run beside OpenTelemetry's copy of them, silently never fire.
 // The same pair serves `module.registerHooks` and, from its own thread, `module.register`.
-import { readFileSync } from 'node:fs';
 import type { LoadFnOutput, ResolveFnOutput, ResolveHookContext } from 'node:module';
 import { distFile } from '../../src/dist.ts';
 import { attachment, packageFileOf } from './packages.ts';
@@ -31,10 +30,7 @@ export function load<Result extends Eventually<LoadFnOutput>, Context>(
   context: Context,
   nextLoad: (url: string, context: Context) => Result,
 ): Result {
-  if (!url.startsWith(FACADE)) {
-    const loaded = nextLoad(url, context);
-    return loaded instanceof Promise ? (loaded.then((result) => selfAttaching(url, result)) as Result) : loaded;
-  }
+  if (!url.startsWith(FACADE)) return nextLoad(url, context);
   return {
     format: 'module',
     source: url === RUNTIME ? runtimeSource() : facadeSource(url),
@@ -71,15 +67,8 @@ function runtimeSource(): string {
   return `export const { register, ModuleBinder } = ${requireAttachment()};`;
 }
 
-/** Under `module.register`, the requires of a CommonJS file that a hook transformed, as tsx does, bypass the require hook. */
-function selfAttaching(url: string, loaded: LoadFnOutput): LoadFnOutput {
-  const found = loaded.format === 'commonjs' && packageFileOf(url);
-  if (!found || !attachment().seamFor(found)) return loaded;
-  const source = `${readFileSync(new URL(url), 'utf8')}\n;${requireAttachment()}.attach(__filename, 'commonjs', module.exports);`;
-  return { ...loaded, source };
-}
-
-function requireAttachment(): string {
+/** An expression for generated code, in either module format. */
+export function requireAttachment(): string {
   const file = JSON.stringify(distFile('attach.cjs'));
   return `process.getBuiltinModule('node:module').createRequire(${file})(${file})`;
 }
