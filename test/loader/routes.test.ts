@@ -21,10 +21,10 @@ test.for(['esm', 'commonjs'])('no route to a tool escapes the gate, as %s', asyn
   expect(routes.length).toBeGreaterThan(20);
   for (const route of routes) {
     expect.soft(plain[route].error, route).toBeUndefined();
-    // The SDK searches again when it restores a saved state.
+    // The latest SDK searches again when it restores a saved state.
     expect
       .soft(plain[route].ran, `${route} runs ungoverned`)
-      .toHaveLength(route.startsWith('client tool search') ? 2 : 1);
+      .toHaveLength(IS_LATEST_SDK && route.startsWith('client tool search') ? 2 : 1);
     expect.soft(allowed[route], `${route} is unchanged when allowed`).toEqual(plain[route]);
     expect.soft(observed[route], `${route} is unchanged when observed`).toEqual(plain[route]);
     expect.soft(blocked[route].error, route).toBeUndefined();
