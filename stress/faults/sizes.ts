@@ -89,7 +89,7 @@ export const SIZES: Scenario[] = [
       const commands = {
         words: `echo ${'a '.repeat(600_000)}`,
         options: `git log ${times(2100, (n) => `--author=${n}`).join(' ')}`,
-        'commands and paths': times(
+        'commands, paths and hosts': times(
           2600,
           (line) => `cat ${times(1000, (n) => (line * 1000 + n).toString(36)).join(' ')}`,
         ).join('\n'),
