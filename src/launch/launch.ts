@@ -5,10 +5,11 @@ import { dirname, join } from 'node:path';
 import { loadSigningKey } from '../audit/keys.ts';
 import { shipHomeSync } from '../audit/shipper.ts';
 import type { Config } from '../config.ts';
-import { codeOf, messageOf, STOPPED } from '../errors.ts';
+import { messageOf, STOPPED } from '../errors.ts';
 import { remoteSettings } from '../gate/remote/settings.ts';
 import { homeFolder } from '../home.ts';
 import type { Policy } from '../policy/index.ts';
+import { isRunning } from '../process.ts';
 import { notice } from '../terminal/text.ts';
 import { launchVariables } from './environment.ts';
 import { bannerOf, summaryOf, warningsOf } from './messages.ts';
@@ -71,14 +72,7 @@ export function checkedPolicy(config: Config): Policy | undefined {
 function removeAbandonedRuns(runsFolder: string): void {
   for (const name of readdirSync(runsFolder)) {
     const [, pid, host] = /^\w+-(\d+)-(.*)$/.exec(name) ?? [];
-    if (host === hostname() && !isAlive(Number(pid))) rmSync(join(runsFolder, name), { recursive: true, force: true });
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
+    if (host === hostname() && !isRunning(Number(pid)))
+      rmSync(join(runsFolder, name), { recursive: true, force: true });
   }
 }

@@ -1,10 +1,10 @@
 // A server need not start a relative path where the agent would. The official filesystem server, for one, starts it at
 // the folders that it was given.
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fieldsOf } from './protocol.ts';
+import { isFolder } from '../policy/disk.ts';
 
 /** The folders among a server's arguments, as `DIR` or `--flag=DIR`; else the one it was started in, if it was given one. */
 export function commandFolders(args: readonly string[], cwd?: string): string[] {
@@ -27,12 +27,4 @@ export function rootFolders(answer: unknown): string[] {
       return [];
     }
   });
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -17,7 +17,7 @@ import {
   RpcError,
   statelessRevision,
 } from './protocol.ts';
-import { Recent } from './recent.ts';
+import { Recent } from '../recent.ts';
 
 /** How long a permitted call may take to come back with the input that its server asked for. */
 const CONTINUATION_MS = 10 * 60_000;

@@ -1,6 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { Conversation } from '../../../src/call.ts';
 import { isRecord } from '../../../src/json.ts';
+import { Recent } from '../../../src/recent.ts';
 import { activeStep, currentScope, type Run } from '../../scope.ts';
 import type { RunState, ToolCall } from './sdk.ts';
 
@@ -13,9 +14,8 @@ export interface RunOptions {
 
 // Some providers number their calls from 0 in every conversation. Ids at least this long are taken to be unique.
 const UNIQUE_ID_LENGTH = 16;
-const MAX_REMEMBERED_RESPONSES = 10_000;
 
-const conversationsByResponse = new Map<string, string>();
+const conversationsByResponse = new Recent<string>();
 
 export async function describeRun(input: unknown, options: RunOptions): Promise<Run> {
   const state = isRunState(input) ? input : undefined;
@@ -41,10 +41,7 @@ async function declaredId(options: RunOptions, state: RunState | undefined): Pro
 
 /** Lets a later run that names this response as its `previousResponseId` continue the conversation. */
 export function noteLastResponse(run: Run, responseId: string | undefined): void {
-  if (!responseId) return;
-  conversationsByResponse.set(responseId, run.conversation.id);
-  const [oldest] = conversationsByResponse.keys();
-  if (oldest && conversationsByResponse.size > MAX_REMEMBERED_RESPONSES) conversationsByResponse.delete(oldest);
+  if (responseId) conversationsByResponse.set(responseId, run.conversation.id);
 }
 
 /** The current conversation, as seen from one call. A nested run's calls count as the outermost one, which the history shows. */

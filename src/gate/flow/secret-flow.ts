@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Call } from '../../call.ts';
 import { type HostFact, type Inspection, type PathFact, TooLarge } from '../../inspect/facts.ts';
@@ -10,6 +9,7 @@ import type { Mark, Marks } from '../conversations.ts';
 import { type AssessedMatter, denial } from '../ruling.ts';
 import { type Fingerprint, findFingerprints, fingerprintOf } from './fingerprints.ts';
 import { eachString, type Sighting } from './harvest.ts';
+import { isFolder } from '../../policy/disk.ts';
 
 const MAX_TRACKED = 10_000;
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/;
@@ -98,14 +98,6 @@ function secretsIn(call: Call, marks: Marks): Fingerprint[] {
   const texts: string[] = [];
   eachString(call.args, (text) => texts.push(text));
   return [...findFingerprints(texts, fingerprintsOf(marks))];
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 function placesOf({ path, realPath }: PathFact): string[] {

@@ -8,7 +8,7 @@ import { ask, canPrompt, emphasise } from '../../terminal/prompt.ts';
 import { printable } from '../../terminal/text.ts';
 import type { Operator } from '../operator.ts';
 import { type ApprovalView, approve, deny, type Scope } from './answers.ts';
-import { isRunning } from './state.ts';
+import { isRunning } from '../../process.ts';
 
 const TURN_POLL_MS = 60;
 

@@ -1,6 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { codeOf } from '../../errors.ts';
+import { isRunning } from '../../process.ts';
 import type { ApprovalState, Progress } from '../../store/approvals.ts';
 
 export const HEARTBEAT_MS = 10_000;
@@ -15,14 +15,6 @@ export function thisMachine(): string {
     return (machine ??= `${hostname()} ${readlinkSync('/proc/self/ns/pid')}`);
   } catch {
     return (machine = hostname());
-  }
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
   }
 }
 

@@ -4,7 +4,7 @@ import { HOLE } from '../value.ts';
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 const DRIVE = /^[A-Za-z]:(?:[\\/]|$)/;
 
-export function hasDrive(path: string): boolean {
+function hasDrive(path: string): boolean {
   return path.charCodeAt(1) === 58 && DRIVE.test(path);
 }
 
