@@ -2,7 +2,7 @@
 import { type Call, kindOf } from '../call.ts';
 import type { RuleRef, Verdict } from '../verdict.ts';
 import { digestArgs } from './digest.ts';
-import { memoize } from './memoize.ts';
+import { memoize } from '../bounded-map.ts';
 import { REDACTED, Redactor, redact, redactText } from './redact.ts';
 
 export interface DecisionEntry {

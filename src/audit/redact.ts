@@ -1,7 +1,7 @@
 import { findLabelledSecrets, isSecretName } from '../inspect/secrets-labelled.ts';
 import { findSecrets, type Secret } from '../inspect/secrets.ts';
 import { asJson } from './digest.ts';
-import { memoize } from './memoize.ts';
+import { memoize } from '../bounded-map.ts';
 import { findPersonalNumbers } from './personal.ts';
 
 /** A plain word, so that a command, URL or query still parses as it did. */

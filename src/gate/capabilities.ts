@@ -1,7 +1,7 @@
 import { type Call, kindOf } from '../call.ts';
 import { labelKey, Names, toolKey, toolKeysOf } from '../policy/names.ts';
 import type { Stops } from '../store/stops.ts';
-import { BoundedMap } from './bounded-map.ts';
+import { BoundedMap } from '../bounded-map.ts';
 import type { Matter } from './ruling.ts';
 import type { Capability } from './tokens.ts';
 

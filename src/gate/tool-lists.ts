@@ -7,7 +7,7 @@ import { screenTool } from '../screen/index.ts';
 import type { Sighting } from '../store/pins.ts';
 import { notice, printable } from '../terminal/text.ts';
 import type { Verdict } from '../verdict.ts';
-import { BoundedMap } from './bounded-map.ts';
+import { BoundedMap } from '../bounded-map.ts';
 import { denial, faultDenial, keyOf, type Services } from './ruling.ts';
 import type { ServerIdentity } from './types.ts';
 

@@ -17,7 +17,7 @@ import {
   RpcError,
   statelessRevision,
 } from './protocol.ts';
-import { Recent } from '../recent.ts';
+import { BoundedMap } from '../bounded-map.ts';
 
 /** How long a permitted call may take to come back with the input that its server asked for. */
 const CONTINUATION_MS = 10 * 60_000;
@@ -44,11 +44,11 @@ export class McpSession {
   private readonly gate: Gate;
   private readonly conversation: Conversation;
   private folders: readonly string[] | undefined;
-  private readonly tools = new Recent<ToolDefinition>();
-  private readonly taskCalls = new Recent<Call>();
-  private readonly refusedTasks = new Recent<{ task: Fields; result: Fields }>();
+  private readonly tools = new BoundedMap<unknown, ToolDefinition>();
+  private readonly taskCalls = new BoundedMap<unknown, Call>();
+  private readonly refusedTasks = new BoundedMap<unknown, { task: Fields; result: Fields }>();
   /** For each call that awaits input, when each of its permitted retries lapses. */
-  private readonly continuations = new Recent<number[]>();
+  private readonly continuations = new BoundedMap<unknown, number[]>();
 
   /** Without a conversation, the connection is one of its own. */
   constructor(gate: Gate, identity: ServerIdentity, conversation: string = randomUUID()) {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { errors, jwtVerify, SignJWT } from 'jose';
 import { createKeyPair, readPrivateKey } from '../audit/keys.ts';
 import { UserError } from '../errors.ts';
-import { BoundedMap } from '../gate/bounded-map.ts';
+import { BoundedMap } from '../bounded-map.ts';
 import type { Operator } from '../gate/operator.ts';
 import type { Credential, Role } from '../gate/remote/protocol.ts';
 import { homeFolder } from '../home.ts';

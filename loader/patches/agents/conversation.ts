@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { Conversation } from '../../../src/call.ts';
 import { isRecord } from '../../../src/json.ts';
-import { Recent } from '../../../src/recent.ts';
+import { BoundedMap } from '../../../src/bounded-map.ts';
 import { activeStep, currentScope, type Run } from '../../scope.ts';
 import type { RunState, ToolCall } from './sdk.ts';
 
@@ -15,7 +15,7 @@ export interface RunOptions {
 // Some providers number their calls from 0 in every conversation. Ids at least this long are taken to be unique.
 const UNIQUE_ID_LENGTH = 16;
 
-const conversationsByResponse = new Recent<string>();
+const conversationsByResponse = new BoundedMap<unknown, string>();
 
 export async function describeRun(input: unknown, options: RunOptions): Promise<Run> {
   const state = isRunState(input) ? input : undefined;

@@ -1,5 +1,5 @@
 import type { AuditFilter } from '../../audit/query.ts';
-import { BoundedMap } from '../../gate/bounded-map.ts';
+import { BoundedMap } from '../../bounded-map.ts';
 import type { Decision } from '../../verdict.ts';
 import type { Tally } from './jobs.ts';
 import type { Readers } from './readers.ts';
