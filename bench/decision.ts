@@ -1,4 +1,4 @@
-import type { DecisionEntry } from '../src/audit/fields.ts';
+import type { DecisionEntry } from '../src/audit/write/fields.ts';
 
 const rule = { name: 'read-only', file: '/srv/agent/security.yaml', line: 5 };
 const reason = 'Allowed by rule read-only.';

@@ -14,9 +14,9 @@ const entries = {
   launch: 'src/launch/launch.ts',
   telemetry: 'src/telemetry/queue.ts',
   'telemetry-flush': 'src/telemetry/flush.ts',
-  'policy-parser': 'src/policy/parse.ts',
-  'policy-cel': 'src/policy/cel.ts',
-  'policy-regex': 'src/policy/regex.ts',
+  'policy-parser': 'src/policy/parse/parse.ts',
+  'policy-cel': 'src/policy/compile/cel.ts',
+  'policy-regex': 'src/policy/compile/regex.ts',
 };
 
 rmSync('dist', { recursive: true, force: true });

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { homeEvidence } from '../../src/audit/evidence.ts';
+import { homeEvidence } from '../../src/audit/verify/evidence.ts';
 import { trustedKeys } from '../../src/audit/keys.ts';
-import { redactWhole } from '../../src/audit/redact.ts';
-import { verifyAudit } from '../../src/audit/verify.ts';
-import { openAudit } from '../../src/audit/writer.ts';
+import { redactWhole } from '../../src/audit/redact/redact.ts';
+import { verifyAudit } from '../../src/audit/verify/verify.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { smallDecision } from '../decision.ts';
 import { BIN, median, report, scratch, timeInF } from '../measure.ts';
 

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { openAudit } from '../../src/audit/writer.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { readConfig } from '../../src/config.ts';
 import { remoteGate } from '../../src/gate/remote/index.ts';
 import { smallDecision } from '../decision.ts';

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { toJSONSchema } from 'zod/mini';
-import { policySchema } from '../../src/policy/schema.ts';
-import { EDITOR_HINTS } from '../../src/policy/schema-parts.ts';
+import { policySchema } from '../../src/policy/parse/schema.ts';
+import { EDITOR_HINTS } from '../../src/policy/parse/schema-parts.ts';
 
 const anyCase = (word: string) =>
   word.replace(/[a-z]|\./g, (letter) => (letter === '.' ? '\\.' : `[${letter}${letter.toUpperCase()}]`));

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { withArchive } from '../audit/archive.ts';
+import { withArchive } from '../audit/verify/archive.ts';
 import { trustedKeys } from '../audit/keys.ts';
-import { findPrunable, type PrunableChain, prune } from '../audit/prune.ts';
-import { shipHome } from '../audit/shipper.ts';
-import { openAudit } from '../audit/writer.ts';
+import { findPrunable, type PrunableChain, prune } from '../audit/verify/prune.ts';
+import { shipHome } from '../audit/ship/shipper.ts';
+import { openAudit } from '../audit/write/writer.ts';
 import { readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { localUser } from '../gate/operator.ts';

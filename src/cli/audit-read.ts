@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import { parseReceipt } from '../audit/format.ts';
-import { type AuditFilter, type AuditRecord, type AuditSource, openAuditSource } from '../audit/query.ts';
+import { type AuditFilter, type AuditRecord, type AuditSource, openAuditSource } from '../audit/read/query.ts';
 import { UserError } from '../errors.ts';
 import { paint, paintLevel, print, printJson, printTable } from '../terminal/output.ts';
 import { notice, printable, printableLines } from '../terminal/text.ts';

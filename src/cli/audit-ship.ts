@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { shipHome } from '../audit/shipper.ts';
+import { shipHome } from '../audit/ship/shipper.ts';
 import { readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { print, printJson } from '../terminal/output.ts';

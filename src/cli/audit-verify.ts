@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
-import { withArchive } from '../audit/archive.ts';
-import { copyEvidence } from '../audit/evidence.ts';
+import { withArchive } from '../audit/verify/archive.ts';
+import { copyEvidence } from '../audit/verify/evidence.ts';
 import type { ChainHead } from '../audit/format.ts';
-import { problemWithHead, readHead, signHead } from '../audit/head.ts';
+import { problemWithHead, readHead, signHead } from '../audit/verify/head.ts';
 import { loadSigningKey, trustedKeys } from '../audit/keys.ts';
-import { type Failure, type Success, verifyAudit } from '../audit/verify.ts';
+import { type Failure, type Success, verifyAudit } from '../audit/verify/verify.ts';
 import type { Config } from '../config.ts';
 import { paint, print, printJson } from '../terminal/output.ts';
 import { notice, printable } from '../terminal/text.ts';

@@ -1,5 +1,5 @@
-import type { Explanation, Part } from '../policy/explain.ts';
-import { yamlEntry } from '../policy/writing.ts';
+import type { Explanation, Part } from '../policy/advise/explain.ts';
+import { yamlEntry } from '../policy/advise/writing.ts';
 import { paint, paintLevel, print, printTable } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
 import { placeOf, shorten } from './policy-file.ts';

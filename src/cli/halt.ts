@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { openAuditSource } from '../audit/query.ts';
+import { openAuditSource } from '../audit/read/query.ts';
 import { readConfig } from '../config.ts';
 import { halt } from '../gate/halt.ts';
 import type { Operator } from '../gate/operator.ts';

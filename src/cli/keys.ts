@@ -2,7 +2,7 @@ import type { KeyObject } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { FleetArchive } from '../audit/fleet-archive.ts';
+import { FleetArchive } from '../audit/verify/fleet-archive.ts';
 import { auditKeyFile, createKeyPair, keyId, loadSigningKey, publicPem, readPublicKeys } from '../audit/keys.ts';
 import { readConfig } from '../config.ts';
 import { messageOf, UserError } from '../errors.ts';

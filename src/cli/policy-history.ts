@@ -1,6 +1,6 @@
 // The recorded calls that `learn` and `replay` work from.
 import type { Command } from 'commander';
-import { type AuditFilter, type DecisionRecord, openAuditSource } from '../audit/query.ts';
+import { type AuditFilter, type DecisionRecord, openAuditSource } from '../audit/read/query.ts';
 import type { Call } from '../call.ts';
 import type { Config } from '../config.ts';
 import { UserError } from '../errors.ts';

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { REDACTED } from '../audit/redact.ts';
+import { REDACTED } from '../audit/redact/redact.ts';
 import { type Config, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { fallbackPolicy } from '../policy/index.ts';
-import { Learner, type Lessons, type Skipped } from '../policy/learn.ts';
-import { runsAnyProgram } from '../policy/learn-commands.ts';
-import { isKept } from '../policy/learn-standing.ts';
+import { Learner, type Lessons, type Skipped } from '../policy/advise/learn.ts';
+import { runsAnyProgram } from '../policy/patterns/command-names.ts';
+import { isKept } from '../policy/advise/standing.ts';
 import { isWrittenPolicy, Policy } from '../policy/policy.ts';
-import { proposalOf, proposalText } from '../policy/proposal.ts';
+import { proposalOf, proposalText } from '../policy/advise/proposal.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
 import { withExamples } from './options.ts';

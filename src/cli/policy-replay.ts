@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { DecisionRecord } from '../audit/query.ts';
+import type { DecisionRecord } from '../audit/read/query.ts';
 import { readConfig } from '../config.ts';
 import { isWrittenPolicy } from '../policy/policy.ts';
-import { type Outcome, type PastCall, Replay } from '../policy/replay.ts';
+import { type Outcome, type PastCall, Replay } from '../policy/advise/replay.ts';
 import { paintLevel, print, printJson, printTable } from '../terminal/output.ts';
 import { notice, printable } from '../terminal/text.ts';
 import { withExamples } from './options.ts';

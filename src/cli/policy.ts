@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { assess, PolicyError } from '../policy/index.ts';
-import { formatProblem } from '../policy/problems.ts';
+import { formatProblem } from '../policy/parse/problems.ts';
 import { paint, print, printJson } from '../terminal/output.ts';
 import { notice, printable } from '../terminal/text.ts';
 import { withExamples } from './options.ts';

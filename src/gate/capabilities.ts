@@ -1,5 +1,5 @@
 import { type Call, kindOf } from '../call.ts';
-import { labelKey, Names, toolKey, toolKeysOf } from '../policy/names.ts';
+import { labelKey, Names, toolKey, toolKeysOf } from '../policy/patterns/names.ts';
 import type { Stops } from '../store/stops.ts';
 import { BoundedMap } from '../bounded-map.ts';
 import type { Matter } from './ruling.ts';

@@ -1,5 +1,5 @@
 import { formatDuration } from '../duration.ts';
-import type { Spend } from '../policy/assessment.ts';
+import type { Spend } from '../policy/decide/assessment.ts';
 import type { Store } from '../store/index.ts';
 import type { Excess, Spending } from '../store/limits.ts';
 import type { Verdict } from '../verdict.ts';

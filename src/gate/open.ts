@@ -1,4 +1,4 @@
-import { openAudit } from '../audit/writer.ts';
+import { openAudit } from '../audit/write/writer.ts';
 import type { Config } from '../config.ts';
 import { messageOf } from '../errors.ts';
 import { type Policy, watchPolicy } from '../policy/index.ts';

@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import { type AuditWriter, openAudit } from '../audit/writer.ts';
+import { type AuditWriter, openAudit } from '../audit/write/writer.ts';
 import type { Config } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { openStore, type Store } from '../store/index.ts';

@@ -1,6 +1,6 @@
 import type { Call, ToolDefinition } from '../call.ts';
 import { messageOf } from '../errors.ts';
-import type { Assessment, Spend } from '../policy/assessment.ts';
+import type { Assessment, Spend } from '../policy/decide/assessment.ts';
 import { assess, type Policy } from '../policy/index.ts';
 import type { Spending } from '../store/limits.ts';
 import { SWEEP_EVERY_MS } from '../store/store.ts';

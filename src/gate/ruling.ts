@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import type { AuditWriter } from '../audit/writer.ts';
+import type { AuditWriter } from '../audit/write/writer.ts';
 import type { Call } from '../call.ts';
 import { messageOf } from '../errors.ts';
 import { TooLarge } from '../inspect/facts.ts';
-import type { Assessment } from '../policy/assessment.ts';
+import type { Assessment } from '../policy/decide/assessment.ts';
 import type { Policy } from '../policy/index.ts';
 import type { Store } from '../store/index.ts';
 import type { Guard, ReasonCode, Verdict } from '../verdict.ts';

@@ -1,5 +1,5 @@
 import { digestArgs } from '../audit/digest.ts';
-import { redactText } from '../audit/redact.ts';
+import { redactText } from '../audit/redact/redact.ts';
 import type { Call, ToolDefinition } from '../call.ts';
 import { messageOf } from '../errors.ts';
 import { isExcepted, type Policy } from '../policy/index.ts';

@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadSigningKey } from '../audit/keys.ts';
-import { shipHomeSync } from '../audit/shipper.ts';
+import { shipHomeSync } from '../audit/ship/shipper.ts';
 import type { Config } from '../config.ts';
 import { messageOf, STOPPED } from '../errors.ts';
 import { remoteSettings } from '../gate/remote/settings.ts';

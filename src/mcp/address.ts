@@ -1,4 +1,4 @@
-import { redactText } from '../audit/redact.ts';
+import { redactText } from '../audit/redact/redact.ts';
 
 // Pins are stored under an address and shown with it, so it holds no credential and outlives a rotated one.
 

@@ -5,8 +5,8 @@ import { cached, stampOf } from '../cache.ts';
 import { distFile, requireDist } from '../dist.ts';
 import { codeOf, messageOf, UserError } from '../errors.ts';
 import { besidePolicy, type LoadOptions, Policy } from './policy.ts';
-import { PolicyError } from './problems.ts';
-import type { KeyFile, PolicyDocument } from './schema.ts';
+import { PolicyError } from './parse/problems.ts';
+import type { KeyFile, PolicyDocument } from './parse/schema.ts';
 
 const MAX_POLICY_BYTES = 4 * 1024 * 1024;
 
@@ -52,7 +52,7 @@ function readPolicyFile(file: string): Buffer {
 }
 
 function parseDocument(file: string, bytes: Buffer): PolicyDocument {
-  const { parsePolicy } = requireDist('policy-parser') as typeof import('./parse.ts');
+  const { parsePolicy } = requireDist('policy-parser') as typeof import('./parse/parse.ts');
   const result = parsePolicy(new TextDecoder().decode(bytes));
   if ('problems' in result) throw new PolicyError(file, result.problems);
   return result.document;

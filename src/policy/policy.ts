@@ -5,14 +5,14 @@ import type { Call } from '../call.ts';
 import { readConfig } from '../config.ts';
 import type { Role, Surroundings } from '../inspect/facts.ts';
 import type { RuleRef } from '../verdict.ts';
-import { type Expression, expression } from './conditions.ts';
-import { withRealPath } from './disk.ts';
-import { Exception } from './exceptions.ts';
-import { Names, toolKey } from './names.ts';
-import { expandHome } from './paths.ts';
-import { RuleIndex } from './rule-index.ts';
-import { compileRules } from './rules.ts';
-import type { Effect, PolicyDocument } from './schema.ts';
+import { type Expression, expression } from './compile/conditions.ts';
+import { withRealPath } from './patterns/disk.ts';
+import { Exception } from './compile/exceptions.ts';
+import { Names, toolKey } from './patterns/names.ts';
+import { expandHome } from './patterns/paths.ts';
+import { RuleIndex } from './compile/rule-index.ts';
+import { compileRules } from './compile/rules.ts';
+import type { Effect, PolicyDocument } from './parse/schema.ts';
 
 export interface LoadOptions {
   /** Governor's home, which no call may touch. From the environment if left out. */

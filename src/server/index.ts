@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { loadSigningKey, trustedKeys } from '../audit/keys.ts';
-import { openAudit } from '../audit/writer.ts';
+import { openAudit } from '../audit/write/writer.ts';
 import type { Config } from '../config.ts';
 import { codeOf, messageOf, UserError } from '../errors.ts';
 import { openGate } from '../gate/open.ts';

@@ -1,5 +1,5 @@
 import type { Kind } from '../call.ts';
-import type { Quorum } from '../policy/assessment.ts';
+import type { Quorum } from '../policy/decide/assessment.ts';
 import type { RuleRef, Verdict } from '../verdict.ts';
 import { placeholders, type SqlDriver, sql, type Steps } from './driver.ts';
 import type { Pattern } from './grants.ts';

@@ -1,6 +1,6 @@
 // Decisions and the Agents SDK's spans, named as OpenTelemetry's GenAI conventions have it.
 import { hash, randomBytes } from 'node:crypto';
-import { redact } from '../audit/redact.ts';
+import { redact } from '../audit/redact/redact.ts';
 import { type Call, kindOf } from '../call.ts';
 import { isRecord } from '../json.ts';
 import type { Verdict } from '../verdict.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redact } from '../../src/audit/redact.ts';
+import { redact } from '../../src/audit/redact/redact.ts';
 import { project } from '../support/cli.ts';
 
 test.each([

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { openAudit } from '../../src/audit/writer.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { jsonLines, project } from '../support/cli.ts';
 import { sourceContract } from './source-contract.ts';
 import { entry, writeChain } from './support.ts';

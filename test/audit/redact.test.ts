@@ -2,7 +2,7 @@ import canonicalize from 'canonicalize';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { canonicalJson, digestArgs } from '../../src/audit/digest.ts';
-import { Redactor, redact, redactWhole } from '../../src/audit/redact.ts';
+import { Redactor, redact, redactWhole } from '../../src/audit/redact/redact.ts';
 import { findSecrets } from '../../src/inspect/secrets.ts';
 
 // Tokens are put together here so that secret scanners leave this file alone.

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { compareRecords } from '../../src/audit/filter.ts';
-import { openAuditSource } from '../../src/audit/query.ts';
-import { openAudit } from '../../src/audit/writer.ts';
+import { compareRecords } from '../../src/audit/read/filter.ts';
+import { openAuditSource } from '../../src/audit/read/query.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { entry } from './support.ts';
 
 async function collect(records: AsyncIterable<any>) {

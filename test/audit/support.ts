@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'rolldown';
-import { openAudit } from '../../src/audit/writer.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { ROOT } from '../support/cli.ts';
 
 export function entry(tool = 'search_docs', args: unknown = { query: 'refunds' }, decision = 'permit', more = {}): any {
@@ -47,7 +47,7 @@ let writerBundle: Promise<string> | undefined;
 /** The source of a module that exports `openAudit`, for child processes to import. */
 export function writerModule(): Promise<string> {
   writerBundle ??= build({
-    input: join(ROOT, 'src/audit/writer.ts'),
+    input: join(ROOT, 'src/audit/write/writer.ts'),
     platform: 'node',
     external: ['libsql', 'pg'],
     write: false,

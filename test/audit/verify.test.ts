@@ -2,10 +2,10 @@ import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync
 import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { homeEvidence } from '../../src/audit/evidence.ts';
+import { homeEvidence } from '../../src/audit/verify/evidence.ts';
 import { trustedKeys } from '../../src/audit/keys.ts';
-import { verifyAudit } from '../../src/audit/verify.ts';
-import { openAudit } from '../../src/audit/writer.ts';
+import { verifyAudit } from '../../src/audit/verify/verify.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { openConnection } from '../../src/store/sqlite/connection.ts';
 import { jsonLines, project } from '../support/cli.ts';
 import { resign } from './forge.ts';

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { digestArgs } from '../../src/audit/digest.ts';
-import { openAudit } from '../../src/audit/writer.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { NODE, project } from '../support/cli.ts';
 import { chainFiles, entry, linesOf, writeChain, writerModule } from './support.ts';
 

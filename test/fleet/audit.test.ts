@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { shipHome } from '../../src/audit/shipper.ts';
-import { openAudit } from '../../src/audit/writer.ts';
+import { shipHome } from '../../src/audit/ship/shipper.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { sourceContract } from '../audit/source-contract.ts';
 import { chainFiles, editLines, entry, writeChain } from '../audit/support.ts';
 import { jsonLines, project } from '../support/cli.ts';

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { openAudit } from '../../src/audit/writer.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { listApprovals } from '../../src/gate/review/answers.ts';
 import { openStore } from '../../src/store/index.ts';
 import { jsonLines, project, ROOT } from '../support/cli.ts';

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openAudit } from '../../src/audit/writer.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { evaluate, fallbackPolicy, loadPolicySync } from '../../src/policy/index.ts';
 import { jsonLines, project, ROOT } from '../support/cli.ts';
 import { ALLOWED, BLOCKED, expectAll, policyOf, REVIEWED, rules } from './support.ts';

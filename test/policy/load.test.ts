@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { evaluate, loadPolicySync, watchPolicy } from '../../src/policy/index.ts';
-import { parsePolicy } from '../../src/policy/parse.ts';
+import { parsePolicy } from '../../src/policy/parse/parse.ts';
 import { project, ROOT } from '../support/cli.ts';
 import { ALLOWED, policyOf, rules } from './support.ts';
 

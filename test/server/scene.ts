@@ -1,6 +1,6 @@
 // A morning's work for the console to show. Every command here is only classified.
 import { vi } from 'vitest';
-import { openAudit } from '../../src/audit/writer.ts';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { evaluate, loadPolicy } from '../../src/policy/index.ts';
 import { startServer } from './support.ts';
 

@@ -9,7 +9,7 @@ import type { Mark, Marks } from '../conversations.ts';
 import { type AssessedMatter, denial } from '../ruling.ts';
 import { type Fingerprint, findFingerprints, fingerprintOf } from './fingerprints.ts';
 import { eachString, type Sighting } from './harvest.ts';
-import { isFolder } from '../../policy/disk.ts';
+import { isFolder } from '../../policy/patterns/disk.ts';
 
 const MAX_TRACKED = 10_000;
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/;

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { digestArgs } from '../../audit/digest.ts';
-import { redact, redactText } from '../../audit/redact.ts';
+import { redact, redactText } from '../../audit/redact/redact.ts';
 import type { CommandFact, PathFact } from '../../inspect/facts.ts';
 import { isRecord } from '../../json.ts';
 import type { Pattern } from '../../store/grants.ts';

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { digestArgs } from '../../audit/digest.ts';
-import { redactText, redactWhole } from '../../audit/redact.ts';
+import { redactText, redactWhole } from '../../audit/redact/redact.ts';
 import { kindOf } from '../../call.ts';
-import { examine } from '../../policy/assess.ts';
+import { examine } from '../../policy/decide/assess.ts';
 import type { ApprovalRequest } from '../../store/approvals.ts';
 import type { RuleRef } from '../../verdict.ts';
 import { type AssessedMatter, keyOf } from '../ruling.ts';

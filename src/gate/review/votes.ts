@@ -1,7 +1,7 @@
 import { createPublicKey, type KeyObject, sign, verify } from 'node:crypto';
 import { canonicalJson } from '../../audit/digest.ts';
 import { keyId } from '../../audit/keys.ts';
-import type { Quorum } from '../../policy/assessment.ts';
+import type { Quorum } from '../../policy/decide/assessment.ts';
 import type { ApprovalRequest, Vote } from '../../store/approvals.ts';
 
 /** What a vote is about. The gate fills it from its own call, so a request that was edited in the store earns nothing. */

@@ -1,6 +1,6 @@
 import { createHmac, sign } from 'node:crypto';
 import { loadSigningKey } from '../../audit/keys.ts';
-import { redact } from '../../audit/redact.ts';
+import { redact } from '../../audit/redact/redact.ts';
 import { codeOf } from '../../errors.ts';
 import type { Policy } from '../../policy/index.ts';
 import { agentLabel, toolLabel } from '../../terminal/approval.ts';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { compareRecords } from '../../audit/filter.ts';
+import { compareRecords } from '../../audit/read/filter.ts';
 import { messageOf } from '../../errors.ts';
 import { cursorOf } from '../reading/cursor.ts';
 import type { RecordPage } from '../reading/jobs.ts';

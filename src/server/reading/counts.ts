@@ -1,4 +1,4 @@
-import type { AuditFilter } from '../../audit/query.ts';
+import type { AuditFilter } from '../../audit/read/query.ts';
 import { BoundedMap } from '../../bounded-map.ts';
 import type { Decision } from '../../verdict.ts';
 import type { Tally } from './jobs.ts';

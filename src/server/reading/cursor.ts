@@ -1,4 +1,4 @@
-import type { Position } from '../../audit/filter.ts';
+import type { Position } from '../../audit/read/filter.ts';
 
 export const CURSOR = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z_[\da-f]{16}-\d{1,15}$/;
 

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { openAuditSource } from '../../audit/query.ts';
+import { openAuditSource } from '../../audit/read/query.ts';
 import { messageOf } from '../../errors.ts';
 import { type Jobs, jobsOn, type ReadingSettings } from './jobs.ts';
 

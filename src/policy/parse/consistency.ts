@@ -1,0 +1,107 @@
+// Faults that lie between values, which the schema cannot see.
+import { KINDS } from '../../call.ts';
+import { FINDINGS } from '../../inspect/findings.ts';
+import { SCREEN_FINDINGS } from '../../screen/findings.ts';
+import { TIERS } from '../../verdict.ts';
+import type { SelectorsDocument, WrittenPolicy, WrittenRule } from './schema.ts';
+import { likelyFix } from './spelling.ts';
+
+export type Path = readonly PropertyKey[];
+
+export interface Remark {
+  path: Path;
+  message: string;
+}
+
+const FINDING_IDS = [...Object.keys(FINDINGS), ...Object.keys(SCREEN_FINDINGS)];
+
+const EFFECTS_WITH = {
+  risk: ['allow'],
+  limit: ['allow', 'review'],
+  mark: ['allow', 'review'],
+  approvers: ['review'],
+  quorum: ['review'],
+};
+
+export function* inconsistencies(policy: WrittenPolicy): Generator<Remark> {
+  const names = new Set<string>();
+  for (const [index, rule] of (policy.rules ?? []).entries()) {
+    for (const { path, message } of ruleFaults(rule, policy)) yield { path: ['rules', index, ...path], message };
+    if (rule.name === undefined) continue;
+    if (names.has(rule.name)) yield { path: ['rules', index, 'name'], message: `Two rules are named "${rule.name}".` };
+    names.add(rule.name);
+  }
+  for (const [index, exception] of (policy.exceptions ?? []).entries()) {
+    if (!FINDING_IDS.includes(exception.finding)) {
+      const fix = likelyFix(exception.finding, FINDING_IDS) || '`governor check` names the findings of a call.';
+      yield { path: ['exceptions', index, 'finding'], message: `There is no finding "${exception.finding}". ${fix}` };
+    }
+    if (!exception.resource && !exception.commands) {
+      yield {
+        path: ['exceptions', index],
+        message: 'An exception needs `resource` or `commands` to say where it holds.',
+      };
+    }
+  }
+  if (policy.notify && (policy.notify.url === undefined) === (policy.notify.urlEnv === undefined)) {
+    yield { path: ['notify'], message: '`notify` needs either `url` or `urlEnv`.' };
+  }
+}
+
+function* ruleFaults(rule: WrittenRule, policy: WrittenPolicy): Generator<Remark> {
+  for (const [key, effects] of Object.entries(EFFECTS_WITH)) {
+    if (key in rule && !effects.includes(rule.effect)) {
+      yield { path: [key], message: `\`${key}\` belongs on ${effects.join(' or ')} rules, not on ${rule.effect}.` };
+    }
+  }
+  yield* selectorFaults(rule, []);
+  if (rule.unless) yield* selectorFaults(rule.unless, ['unless']);
+  if (rule.unless && Object.keys(rule.unless).length === 0) {
+    yield { path: ['unless'], message: '`unless` is empty, which would switch the rule off. Add a selector.' };
+  }
+
+  if (rule.limit) {
+    const { calls, sum, max, by } = rule.limit;
+    const isSum = sum !== undefined && max !== undefined && calls === undefined;
+    if (!isSum && (calls === undefined || sum !== undefined || max !== undefined)) {
+      yield { path: ['limit'], message: 'A limit is either { calls, per } or { sum, max, per }.' };
+    }
+    if (by?.trim() === 'principal' && policy.principal === undefined) {
+      yield {
+        path: ['limit', 'by'],
+        message: 'The policy has no `principal`. Add one, such as principal: context.userId.',
+      };
+    }
+  }
+
+  const known = Object.keys(policy.approvers ?? {});
+  for (const [index, name] of (rule.approvers ?? []).entries()) {
+    if (known.includes(name)) continue;
+    const message = `"${name}" has no key under the top-level \`approvers\`. ${likelyFix(name, known)}`;
+    yield { path: ['approvers', index], message };
+  }
+  const approverCount = new Set(rule.approvers).size;
+  if (rule.quorum !== undefined && rule.quorum > approverCount) {
+    yield { path: ['quorum'], message: `A quorum of ${rule.quorum} cannot be met by ${approverCount} \`approvers\`.` };
+  }
+}
+
+function* selectorFaults({ access, paths, match, when = '' }: SelectorsDocument, path: Path): Generator<Remark> {
+  for (const [, variable, value = ''] of when.matchAll(/(?<![.\w"'])(tier|kind)\s*[!=]=\s*["'](\w*)["']/g)) {
+    const values: readonly string[] = variable === 'tier' ? TIERS : KINDS;
+    if (values.includes(value)) continue;
+    yield {
+      path: [...path, 'when'],
+      message: `\`${variable}\` is never "${value}". It is one of ${values.join(', ')}.`,
+    };
+  }
+  if (access && !paths) {
+    yield {
+      path: [...path, 'access'],
+      message: '`access` narrows `paths`, which is missing. For any path write paths: ["/**"].',
+    };
+  }
+  if (match && Object.keys(match).length === 0) {
+    yield { path: [...path, 'match'], message: '`match` is empty. Name an argument, or remove the key.' };
+  }
+}
