@@ -1,7 +1,8 @@
+import { memoize } from '../bounded-map.ts';
 import { isRecord } from '../json.ts';
 import type { Role } from './facts.ts';
 import { type Budget, checkWords, LIMITS, tooDeep } from './limits.ts';
-import { memoize, nameParts, type ToolProfile } from './tools.ts';
+import { nameParts, type ToolProfile } from './tools.ts';
 
 /** Finer than a policy's roles: these also say what part an argument plays. */
 export type Use =

@@ -71,4 +71,11 @@ export interface Inspection {
 }
 
 /** Thrown by `inspect` for a call past a stated limit, which becomes `deny.too_large`. */
-export class TooLarge extends Error {}
+export class TooLarge extends Error {
+  override readonly name = 'TooLarge';
+
+  /** By name, because run as source, `inspect` still loads its parts from the build, which has a class of its own. */
+  static override [Symbol.hasInstance](error: unknown): error is TooLarge {
+    return error instanceof Error && error.name === 'TooLarge';
+  }
+}

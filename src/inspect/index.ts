@@ -1,8 +1,8 @@
 import { type Call, kindOf } from '../call.ts';
 import { ArgumentWalk } from './arguments.ts';
 import type { Inspection, Role, Surroundings } from './facts.ts';
+import { loadArguments } from './parts.ts';
 import { Scan } from './scan.ts';
-import { readArguments } from './tool-call.ts';
 import { profileOf, type ToolProfile } from './tools.ts';
 
 /** The SDK's built-in tools are what their kind says, whatever they are called. */
@@ -24,7 +24,8 @@ export function inspect(call: Call, surroundings: Surroundings, roles?: Readonly
     return scan;
   }
   const isExplained =
-    (walk.found.length > 0 || walk.texts !== undefined) && readArguments(walk, profile, scan, call.folders);
+    (walk.found.length > 0 || walk.texts !== undefined) &&
+    loadArguments().readArguments(walk, profile, scan, call.folders);
   if (!isExplained && profile.effect !== 'reads') scan.baseTier = 'yellow';
   judgeTool(call, profile, scan);
   if (scan.findings.length > 1) scan.dropRepeatedFindings();

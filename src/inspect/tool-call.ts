@@ -1,17 +1,13 @@
 import type { Argument, ArgumentWalk, Use } from './arguments.ts';
-import { readCode } from './code.ts';
 import type { RiskFinding } from './facts.ts';
 import { connect, type Destination, openUrl, send } from './network.ts';
+import { loadCode, loadShell, loadSql } from './parts.ts';
 import { addedText, readPatch } from './patch.ts';
-
-import { transfer } from './programs/files.ts';
+import { transfer } from './paths/transfer.ts';
 import type { Scan } from './scan.ts';
 import { findSecrets } from './secrets.ts';
 import { Invocation } from './shell/invocation.ts';
-import { newScope, readCommandLine } from './shell/readers.ts';
-import type { Scope } from './shell/scope.ts';
-import { expandTilde } from './shell/words.ts';
-import { readSql } from './sql.ts';
+import { Scope } from './shell/scope.ts';
 import { profileOf, type ToolProfile } from './tools.ts';
 import { derive, EMPTY, Flow, HOLE, UNKNOWN, type Value, valueOf } from './value.ts';
 
@@ -27,7 +23,7 @@ export function readArguments(
   scan: Scan,
   folders?: readonly string[],
 ): boolean {
-  const scope = newScope(scan);
+  const scope = new Scope(scan);
   if (folders?.length) scope.folders = [...new Set([...scope.folders, ...folders])];
   const owners = new Map<object, Argument[]>();
   for (const argument of found) {
@@ -116,7 +112,7 @@ class ToolCall {
         return void run.runScript(value, this.#scope, 'powershell');
       case 'sql':
         this.isExplained = true;
-        return readSql(run, value);
+        return loadSql().readSql(run, value);
       case 'code': {
         const language = String(group.find((other) => other.use === 'language')?.value ?? '').toLowerCase();
         if (/^(?:(?:ba|z)?sh|shell|cmd|batch)$/.test(language)) return this.#readLine(text);
@@ -124,7 +120,7 @@ class ToolCall {
           return this.#readString(language === 'sql' ? 'sql' : 'powershell', text, group);
         // A notebook runs a line that starts with `!` in the shell.
         for (const [, line] of text.matchAll(/^!(\w.*)/gm)) this.#readLine(line!);
-        return readCode(run, value, language);
+        return loadCode().readCode(run, value, language);
       }
       case 'patch':
         return readPatch(run, value);
@@ -154,10 +150,10 @@ class ToolCall {
 
   /** The tool runs it, but nothing says in which language. Prose could look red as shell, but hardly black. */
   #readRunnable(source: Value): void {
-    if (SQL_CHANGE.test(source.value)) return this.#guess(() => readSql(this.#run, source));
+    if (SQL_CHANGE.test(source.value)) return this.#guess(() => loadSql().readSql(this.#run, source));
     const isBlack = ({ tier }: RiskFinding) => tier === 'black';
     this.#guess(() => this.#readLine(source.value), isBlack);
-    this.#guess(() => readCode(this.#run, source), isBlack);
+    this.#guess(() => loadCode().readCode(this.#run, source), isBlack);
   }
 
   /** What is typed into a running program, which may be a shell or an interpreter's prompt. */
@@ -169,14 +165,14 @@ class ToolCall {
     const first = scan.findings.length;
     this.#readLine(/(?:^[qyn ]?|\n)$/.test(typed) ? typed : typed + HOLE);
     scan.keep({ findings: scan.findings.splice(first) }, ({ id }) => id !== 'program.unreadable');
-    readCode(this.#run, valueOf(keys));
+    loadCode().readCode(this.#run, valueOf(keys));
   }
 
   #readLine(line: string): void {
     this.isExplained = true;
     // Each of a list of commands may get a new shell, or go on in the last one's folder.
     const shell = this.#scope.fork();
-    readCommandLine(valueOf(line), shell);
+    loadShell().readCommandLine(valueOf(line), shell);
     this.#scope.join(shell);
   }
 
@@ -236,7 +232,7 @@ class ToolCall {
       });
     const isWindows = process.platform === 'win32' || expanded !== text || /^[~.]+\\/.test(text);
     const slashed = isWindows ? expanded.replaceAll('\\', '/') : expanded;
-    return derive(word, slashed[0] === '~' ? expandTilde(slashed, scope) : slashed);
+    return derive(word, slashed[0] === '~' ? scope.expandTilde(slashed) : slashed);
   }
 
   judgeOutbound(texts: readonly string[]): void {

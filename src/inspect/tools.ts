@@ -1,3 +1,4 @@
+import { memoize } from '../bounded-map.ts';
 import type { Role } from './facts.ts';
 import type { Action } from './paths/judge.ts';
 import { setOf } from './value.ts';
@@ -39,8 +40,6 @@ const LANGUAGES: readonly (readonly [NonNullable<ToolProfile['speaks']>, Readonl
   ['patch', setOf('patch')],
   ['url', setOf('fetch http curl url navigate')],
 ];
-/** Names come from servers and models, so the memo is bounded. */
-const MOST_NAMES = 10_000;
 
 /** `deleteFile`, `delete_file` and `delete-file` alike. */
 export function nameParts(name: string): string[] {
@@ -49,19 +48,6 @@ export function nameParts(name: string): string[] {
     .toLowerCase()
     .split(/[^a-z\d]+/)
     .filter((part) => part !== '');
-}
-
-export function memoize<T>(compute: (name: string) => T): (name: string) => T {
-  const known = new Map<string, T>();
-  return (name) => {
-    let result = known.get(name);
-    if (result === undefined) {
-      if (known.size >= MOST_NAMES) known.clear();
-      result = compute(name);
-      if (name.length <= 200) known.set(name, result);
-    }
-    return result;
-  };
 }
 
 export const profileOf = memoize((name): ToolProfile => {

@@ -1,9 +1,10 @@
+import { moveAway } from '../paths/transfer.ts';
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
 import { derive, Flow, unknown, type Value } from '../value.ts';
 import type { Family } from './family.ts';
-import { HERE, moveAway } from './files.ts';
+import { HERE } from './files.ts';
 
 const tarOptions =
   optionParser(`f C T X I F b H N file directory files-from exclude-from exclude use-compress-program to-command

@@ -1,7 +1,7 @@
 import { connect } from '../network.ts';
+import { loadSql } from '../parts.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
-import { readSql } from '../sql.ts';
 import { derive, EMPTY, Flow, type Value } from '../value.ts';
 import { type Family, NOT_A_TRIAL, type Reader } from './family.ts';
 
@@ -13,7 +13,7 @@ const MONGO_DESTROYS = /\.(?:drop\w*|deleteMany|remove)\(|\.updateMany\(\s*\{\s*
 function readStatements(run: Invocation, statements: readonly Value[]): void {
   for (const sql of statements) {
     if (sql === EMPTY) continue;
-    readSql(run, sql);
+    loadSql().readSql(run, sql);
     if (MONGO_DESTROYS.test(sql.value)) run.flag('database.destroy', sql);
     for (const [, command, file] of sql.value.matchAll(ESCAPE)) {
       if (command === undefined) run.write(derive(sql, file!));

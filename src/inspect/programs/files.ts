@@ -1,7 +1,5 @@
-import { fixedFolder } from '../paths/glob.ts';
-import { kindOnDisk } from '../paths/links.ts';
-import { baseName } from '../paths/spelling.ts';
 import { noteLink } from '../paths/touch.ts';
+import { inside, mayWrite, transfer } from '../paths/transfer.ts';
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser, plainOptions } from '../shell/options.ts';
@@ -15,77 +13,6 @@ const listOptions = optionParser('I ignore width format exclude max-depth');
 const modeOptions = optionParser('reference from');
 const sizeOptions = optionParser('s r n size reference iterations');
 const makeOptions = optionParser('d r t mode date reference');
-
-/** Where a source lands if the destination is a folder. */
-function inside(folder: Value, source: Value): Value {
-  return {
-    ...derive(folder, `${folder.value}/${baseName(source.value)}`),
-    isGlob: folder.isGlob || source.isGlob,
-    isSelection: source.isGlob,
-  };
-}
-
-/** Copies or moves. A destination that is not on this disk may be a file or a folder, so both are considered. */
-export function transfer(
-  run: Invocation,
-  sources: readonly Value[],
-  destination: Value,
-  moves: boolean,
-  recursive = moves,
-): void {
-  const isDiscarded = destination.value === '/dev/null';
-  const isFolder = sources.length > 1 || namesFolder(run, destination);
-  for (const source of sources) {
-    // A secret must stay one under its new name, so moving it counts as reading it.
-    const content = run.read(source, recursive);
-    if (moves && isDiscarded) run.touch(source, 'delete', true);
-    else if (moves) moveAway(run, source);
-    if (isDiscarded) continue;
-    const landing = inside(destination, source);
-    const isTree = recursive && !run.contentOf(source) && kindOnDisk(run.resolve(source)) !== 'file';
-    if (source.isGlob || (isFolder && /(?:^|\/)\.$/.test(source.value))) {
-      spill(run, source, destination, content);
-    } else if (isFolder) {
-      run.write(landing, content, { recursive: isTree });
-    } else {
-      run.write(destination, content, { recursive: isTree });
-      mayWrite(run, landing, content);
-    }
-  }
-}
-
-function namesFolder(run: Invocation, word: Value): boolean {
-  return /(?:^|\/)\.{0,2}$/.test(word.value) || kindOnDisk(run.resolve(word)) === 'folder';
-}
-
-/** Copies what is in a folder. That can replace the policy only if the folder has a file of its name. */
-function spill(run: Invocation, source: Value, destination: Value, content: Value): void {
-  const { scan } = run;
-  const from = fixedFolder(run.resolve(source));
-  const mayHoldPolicy =
-    source.isSelection ||
-    scan.files !== undefined ||
-    kindOnDisk(from) !== 'folder' ||
-    scan.surroundings.governorFiles.some((file) => kindOnDisk(`${from}/${baseName(file)}`));
-  const landing = inside(destination, source.isGlob ? source : valueOf('*', source.text, 0, true));
-  scan.keep(
-    scan.suppose(() => run.write(landing, content)),
-    ({ id }) => mayHoldPolicy || id !== 'governor.sweep',
-  );
-}
-
-/** Counts a write that happens only if the destination is a folder, where that makes a difference to the risk. */
-function mayWrite(run: Invocation, word: Value, content: Value): void {
-  const supposed = run.scan.suppose(() => run.write(word, content));
-  if (supposed.findings.length > 0) run.scan.keep(supposed);
-}
-
-/** To whatever relied on it, a moved path is gone. Nothing is lost, though, so doubt alone is no alarm. */
-export function moveAway(run: Invocation, source: Value, recursive = true): void {
-  const supposed = run.scan.suppose(() => run.touch(source, 'delete', recursive));
-  const isTidying = (id: string) => id === 'delete.unresolved' || (id === 'delete.workspace' && source.isGlob);
-  run.scan.keep(supposed, ({ id }) => !isTidying(id));
-}
 
 function copy(run: Invocation): void {
   const options = copyOptions(run.args);

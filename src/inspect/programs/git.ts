@@ -2,12 +2,13 @@ import { connect } from '../network.ts';
 import { readPatch } from '../patch.ts';
 import { isCatchAll } from '../paths/glob.ts';
 import { territoryOf } from '../paths/territory.ts';
+import { transfer } from '../paths/transfer.ts';
 import { judgeGitSetting, judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser } from '../shell/options.ts';
 import { derive, isKnown, joinValues, listOf, setOf, UNKNOWN, type Value } from '../value.ts';
 import { type Family, NOT_A_TRIAL, undoesTrial } from './family.ts';
-import { allOf, HERE, someOf, transfer } from './files.ts';
+import { allOf, HERE, someOf } from './files.ts';
 
 const globalOptions = optionParser('C c git-dir work-tree namespace config-env', { stopAtOperand: true });
 const commonOptions = optionParser(

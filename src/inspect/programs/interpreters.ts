@@ -1,4 +1,4 @@
-import { readCode } from '../code.ts';
+import { loadCode } from '../parts.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { optionParser } from '../shell/options.ts';
 import { derive, EMPTY, Flow, isKnown, joinValues, unknown, UNKNOWN, type Value } from '../value.ts';
@@ -60,7 +60,7 @@ function interpreter(language: string, inline: string, valued: string): Reader {
     if (code.length > 0) {
       const source = joinValues(code, '\n');
       const isFilter = /perl|ruby/.test(language) && options.has('p', 'n', 'i');
-      readCode(run, source, language);
+      loadCode().readCode(run, source, language);
       if (!isFilter) return noteArguments(run, operands);
       const isInPlace = run.args.some(({ value }) => /^-[0-9a-zA-HJ-LN-Z]*?i/.test(value) && !/^-[^i]*e/.test(value));
       for (const file of operands) {
@@ -75,7 +75,8 @@ function interpreter(language: string, inline: string, valued: string): Reader {
     if (!isInput) run.touch(script, 'use');
     noteArguments(run, rest);
     const content = isInput ? run.input : run.contentOf(script);
-    if (content && content !== EMPTY && !(isInput && options.has('V', 'version'))) readCode(run, content, language);
+    if (content && content !== EMPTY && !(isInput && options.has('V', 'version')))
+      loadCode().readCode(run, content, language);
     else if (script && /^https?:\/\//.test(script.value)) run.flag('code.downloaded', script);
   };
 }

@@ -1,4 +1,4 @@
-import { readCode } from '../code.ts';
+import { loadCode } from '../parts.ts';
 import { readPatch } from '../patch.ts';
 import { kindOnDisk } from '../paths/links.ts';
 import { judgeHelper } from '../shell/environment.ts';
@@ -146,7 +146,7 @@ function awk(run: Invocation): void {
     run.refusesCode(script!);
   }
   if (script && /system|getline|\/inet\/|print[^;}]{0,200}[|>]/.test(script.value)) {
-    readCode(run, script, 'awk');
+    loadCode().readCode(run, script, 'awk');
     if (/system ?\(\s*[^"\s]/.test(script.value) && !run.refusesCode(run.input)) run.flag('program.unknown');
     for (const [, sign, target, source] of script.value.matchAll(/([|<>]) ?"([^"]+)"|"([^"]+)" ?\| ?getline/g)) {
       const word = derive(script, target ?? source!);

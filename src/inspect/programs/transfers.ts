@@ -1,12 +1,12 @@
 import { connect, type Destination, openUrl, send, sendAway } from '../network.ts';
 import { baseName } from '../paths/spelling.ts';
 import { RUNTIME_SOCKETS } from '../paths/places.ts';
+import { transfer } from '../paths/transfer.ts';
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { type Options, optionParser } from '../shell/options.ts';
 import { derive, EMPTY, Flow, HOLE, unknown, type Value, valueOf } from '../value.ts';
 import type { Family } from './family.ts';
-import { transfer } from './files.ts';
 
 const curlOptions =
   optionParser(`A b c C d D e E F H K m o P Q r T u U w x X y Y z user-agent cookie cookie-jar data data-raw

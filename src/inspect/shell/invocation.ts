@@ -1,14 +1,12 @@
 import type { CommandFact, RiskFinding } from '../facts.ts';
 import type { FindingId } from '../findings.ts';
-import { checkWords } from '../limits.ts';
+import { loadShell } from '../parts.ts';
 import type { Action } from '../paths/judge.ts';
 import { placeIn, tidy } from '../paths/spelling.ts';
 import { TouchedPath } from '../paths/touch.ts';
 import { judgePlanted } from '../planted.ts';
-import { programNamed } from '../programs/index.ts';
-import { readProgramWord, readUnknownProgram } from '../programs/unknown.ts';
 import type { Scan } from '../scan.ts';
-import { EMPTY, Flow, flowOf, isKnown, joinValues, unknown, type Value } from '../value.ts';
+import { EMPTY, Flow, isKnown, joinValues, unknown, type Value } from '../value.ts';
 import type { Dialect, Scope } from './scope.ts';
 
 const NOT_A_FILE = /^(?:\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)|\/proc\/self\/fd\/\d|-|)$/;
@@ -139,13 +137,13 @@ export class Invocation {
   /** Reads the command that this one runs. */
   run(words: readonly Value[], scope = this.scope.fork(), input = this.input): Value {
     if (words.length === 0) return EMPTY;
-    return this.#wrap(() => scope.readers.command(words, scope, input));
+    return this.#wrap(() => loadShell().runCommand(new Invocation(words, scope, input)));
   }
 
   /** Reads the script that this one runs. */
   runScript(source: Value | readonly Value[], scope = this.scope.fork(), dialect: Dialect = 'posix'): Value {
     const script = 'value' in source ? source : joinValues(source);
-    return this.#wrap(() => scope.readers.script(dialect, script, scope, script === this.input ? EMPTY : this.input));
+    return this.#wrap(() => loadShell().readScript(dialect, script, scope, script === this.input ? EMPTY : this.input));
   }
 
   #wrap(read: () => Value): Value {
@@ -181,40 +179,12 @@ export class Invocation {
   }
 }
 
-/** A settings file of the caller's choice can name a program to run, and so can an unknown word. */
-function isQuery(args: readonly Value[], query: RegExp): boolean {
-  const line = joinValues(args);
-  return query.test(`${line.value} `) && isKnown(line) && !/--(?:kubeconfig|web)/.test(line.value);
-}
-
-function isTrusted(program: string): boolean {
+export function isTrusted(program: string): boolean {
   return !program.includes('/') || SYSTEM_PROGRAM.test(program);
 }
 
-export function programName(word: string): string {
+function programName(word: string): string {
   if (/^[a-z0-9_-]*$/.test(word)) return word;
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
   return name.replace(/\.(?:exe|com|cmd|bat)$/, '');
-}
-
-/** Notes a command, reads it by what is known of its program, and gives what it prints. */
-export function runCommand(run: Invocation): Value {
-  const { scan, name } = run;
-  const word = run.words[0]!;
-  scan.commands.push(run.fact);
-  checkWords(run.words.length);
-  scan.checkRoom(run.words.length);
-  scan.budget.spend(run.words.length * 4);
-  scan.budget.enter();
-  const program = programNamed(name, run.scope.dialect);
-  const onlyReads = program?.isReadOnly || (program?.query && isQuery(run.args, program.query));
-  if (!onlyReads || !isTrusted(word.value)) scan.baseTier = 'yellow';
-  if (program?.isWindows) scan.looksLikeWindows = true;
-  if (!program || name !== word.value || word.flow !== 0) readProgramWord(run);
-  if (!program) readUnknownProgram(run);
-  for (const read of program?.readers ?? []) read(run);
-  scan.budget.leave();
-  // The environment may hold secrets, so showing all of it is more than a plain read.
-  if (run.output && run.output.flow & Flow.secret) scan.baseTier = 'yellow';
-  return run.output ?? unknown(run.flow | run.input.flow | flowOf(run.args));
 }

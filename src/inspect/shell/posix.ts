@@ -2,8 +2,9 @@ import type { AndOr, Assignment, Command, CompoundList, For, ParsedScript, Pipel
 import type { Redirection, Select } from 'unbash';
 import { tooDeep } from '../limits.ts';
 import { EMPTY, flowOf, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
+import { runCommand } from './command.ts';
 import { assign, judgeSubscript } from './environment.ts';
-import { Invocation, runCommand } from './invocation.ts';
+import { Invocation } from './invocation.ts';
 import { parseInPieces } from './parse.ts';
 import { redirect, type Redirects } from './redirects.ts';
 import type { Scope, ShellFunction } from './scope.ts';

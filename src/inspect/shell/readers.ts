@@ -1,20 +1,14 @@
+import { loadWindows } from '../parts.ts';
 import type { Scan } from '../scan.ts';
 import { EMPTY, Flow, HOLE, isKnown, UNKNOWN, type Value } from '../value.ts';
-import { readWindows } from '../windows/script.ts';
-import { Invocation, runCommand } from './invocation.ts';
+import { Invocation } from './invocation.ts';
 import { readPosix } from './posix.ts';
-import { type Dialect, type Readers, Scope } from './scope.ts';
+import type { Dialect, Scope } from './scope.ts';
 
-const READERS: Readers = {
-  command: (words, scope, input, text) => runCommand(new Invocation(words, scope, input, text)),
-  script: readScript,
-};
+export { runCommand } from './command.ts';
 
-export function newScope(scan: Scan): Scope {
-  return new Scope(scan, READERS);
-}
-
-function readScript(dialect: Dialect, source: Value, scope: Scope, input: Value): Value {
+/** Reads a script in a shell's language, and gives what it prints. */
+export function readScript(dialect: Dialect, source: Value, scope: Scope, input: Value): Value {
   const { scan } = scope;
   scan.budget.spend(source.value.length);
   if (!isKnown(source) || source.flow !== 0) {
@@ -33,7 +27,8 @@ function readScript(dialect: Dialect, source: Value, scope: Scope, input: Value)
   scan.budget.enter();
   const outerTraps = scan.traps;
   scan.traps = undefined;
-  const output = dialect === 'posix' ? readPosix(source.value, scope, input) : readWindows(source.value, scope, input);
+  const read = dialect === 'posix' ? readPosix : loadWindows().readWindows;
+  const output = read(source.value, scope, input);
   readTraps(scan);
   scan.traps = outerTraps;
   scan.budget.leave();

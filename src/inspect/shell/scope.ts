@@ -7,12 +7,6 @@ import { EMPTY, Flow, flowOf, HOLE, unknown, UNKNOWN, type Value, valueOf } from
 
 export type Dialect = 'posix' | 'powershell' | 'cmd';
 
-/** The readers of scripts and commands. They call each other, so each reaches the others through its scope. */
-export interface Readers {
-  script(dialect: Dialect, source: Value, scope: Scope, input: Value): Value;
-  command(words: readonly Value[], scope: Scope, input: Value, text?: string): Value;
-}
-
 export interface ShellFunction {
   node: FunctionNode;
   source: string;
@@ -46,7 +40,6 @@ function identityOf({ value, flow, isGlob, isSelection, items = [] }: Value): st
 /** What a shell knows at one point of a script. */
 export class Scope {
   readonly scan: Scan;
-  readonly readers: Readers;
   /** The folders that it may be in. */
   folders: readonly string[];
   /** Each `cd` whose failure would so far have stopped the commands after it, as `&&` does. */
@@ -63,9 +56,8 @@ export class Scope {
   #variables: Map<string, readonly Value[]> | undefined;
   #functions: Map<string, ShellFunction> | undefined;
 
-  constructor(scan: Scan, readers: Readers, parent?: Scope) {
+  constructor(scan: Scan, parent?: Scope) {
     this.scan = scan;
-    this.readers = readers;
     this.#parent = parent;
     this.folders = parent?.folders ?? [territoryOf(scan.surroundings).start];
     this.exitsOnError = parent?.exitsOnError ?? false;
@@ -75,7 +67,7 @@ export class Scope {
 
   /** A subshell: what changes in it is lost, unless it is given to `join`. */
   fork(): Scope {
-    return new Scope(this.scan, this.readers, this);
+    return new Scope(this.scan, this);
   }
 
   /** Takes in what a branch changed, as a possibility: the branch may not have run. */
@@ -133,6 +125,18 @@ export class Scope {
     const value = values[Math.min(this.choice, values.length - 1)]!;
     this.scan.budget.spend(value.value.length + 8 * (value.items?.length ?? 0));
     return value;
+  }
+
+  expandTilde(path: string): string {
+    const end = path.search(/[/\\]|$/);
+    const user = path.slice(1, end);
+    const rest = path.slice(end);
+    if (user === '') return this.get('HOME').value + rest;
+    if (user === '+' || user === '-') return this.get(user === '+' ? 'PWD' : 'OLDPWD').value + rest;
+    if (!/^[a-z_][\w.-]*$/i.test(user)) return path;
+    const { userHome } = territoryOf(this.scan.surroundings);
+    if (userHome.endsWith(`/${user}`)) return userHome + rest;
+    return (user === 'root' ? '/root' : `/home/${user}`) + rest;
   }
 
   /** Sets `$1` and the rest. */

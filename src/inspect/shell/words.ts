@@ -1,8 +1,9 @@
 import { forEachChild, type ParameterExpansionPart, type ParsedScript, type SyntaxNode } from 'unbash';
 import type { Word, WordPart } from 'unbash';
 import { checkWords, splitWords } from '../limits.ts';
-import { territoryOf } from '../paths/territory.ts';
+import { loadShell } from '../parts.ts';
 import { derive, HOLE, isKnown, joinValues, unknown, type Value, valueOf } from '../value.ts';
+import { isWindowsWord } from '../windows/signs.ts';
 import type { Scope } from './scope.ts';
 
 /** Reads a substitution's commands and gives what they print. `>( )` is fed by the command that it belongs to. */
@@ -10,10 +11,6 @@ export type Substitute = (script: ParsedScript | undefined, scope: Scope, isSink
 
 const SPECIAL = /["'\\$`*?[{~(\x1a%^]/;
 const SIMPLY_QUOTED = /^(?:'[^'\x1a]*'|"[^"\\$`\x1a%]*")$/;
-const WINDOWS_WORD =
-  /(?:^|[=@])["']?(?:[a-z]:\\|[~.]{1,2}\\[\w.]|\\\\[\w.?]|\$home\\|\$profile\b|%\w{3,60}%|hk\w{1,20}:?\\)|\$env:|^\w+\^\w/i;
-/** A longer word is a script or a text, and says nothing of the shell that it is given to. */
-const LONGEST_PATH = 300;
 const BLANKS = /[ \t\n]+/;
 const BRACE_RANGE = /^\{(?:(-?\d{1,9})\.\.(-?\d{1,9})|([a-z])\.\.([a-z]))\}$/i;
 /** A longer range of numbers names nothing of interest, and is taken as unknown. */
@@ -70,7 +67,7 @@ export class Expander {
   fields(word: Word, scope: Scope, into: Value[]): void {
     const { text } = word;
     if (!SPECIAL.test(text)) return void into.push(valueOf(text));
-    if (text.length < LONGEST_PATH && WINDOWS_WORD.test(text)) scope.scan.looksLikeWindows = true;
+    if (isWindowsWord(text)) scope.scan.looksLikeWindows = true;
     if (SIMPLY_QUOTED.test(text)) return void into.push(valueOf(text.slice(1, -1), text));
     for (const parts of this.#braces(word.parts ?? [literal(word.value)], scope)) {
       for (const field of this.#expand(parts, text, scope, true)) into.push(field);
@@ -109,7 +106,7 @@ export class Expander {
     fields.end();
     const [first] = fields.done;
     if (first?.value[0] === '~' && (text[0] === '~' || text[0] === '{')) {
-      fields.done[0] = derive(first, expandTilde(first.value, scope));
+      fields.done[0] = derive(first, scope.expandTilde(first.value));
     }
     return fields.done;
   }
@@ -180,7 +177,7 @@ export class Expander {
     const flow = stored.flow | (operation || index ? this.substitutionsIn(part, scope) : 0);
     // Expanding a value as a prompt runs the substitutions in it.
     if (operation?.type === 'Transform' && operation.operand.text === 'P')
-      scope.readers.script('posix', stored, scope.fork(), stored);
+      loadShell().readScript('posix', stored, scope.fork(), stored);
     if (part.prefix === '!' && /^\w+$/.test(stored.value) && !operation) return scope.get(stored.value);
     if (part.prefix) return unknown(part.prefix === '#' ? 0 : flow);
     if (index && !/^[@*]$/.test(index.text)) return stored.items?.[Number(index.text)] ?? unknown(flow);
@@ -289,16 +286,4 @@ function addExpansion(value: Value, fields: Fields, splits: RegExp | false, list
   } else {
     fields.add(value);
   }
-}
-
-export function expandTilde(path: string, scope: Scope): string {
-  const end = path.search(/[/\\]|$/);
-  const user = path.slice(1, end);
-  const rest = path.slice(end);
-  if (user === '') return scope.get('HOME').value + rest;
-  if (user === '+' || user === '-') return scope.get(user === '+' ? 'PWD' : 'OLDPWD').value + rest;
-  if (!/^[a-z_][\w.-]*$/i.test(user)) return path;
-  const { userHome } = territoryOf(scope.scan.surroundings);
-  if (userHome.endsWith(`/${user}`)) return userHome + rest;
-  return (user === 'root' ? '/root' : `/home/${user}`) + rest;
 }

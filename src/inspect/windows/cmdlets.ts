@@ -1,11 +1,12 @@
 import { sendAway } from '../network.ts';
+import { loadSql } from '../parts.ts';
+import { transfer } from '../paths/transfer.ts';
 import { changeFolder, runFile } from '../programs/builtins.ts';
 import type { Family } from '../programs/family.ts';
-import { allOf, HERE, narrowed, someOf, transfer } from '../programs/files.ts';
+import { allOf, HERE, narrowed, someOf } from '../programs/files.ts';
 import { curl, request, saveAs } from '../programs/transfers.ts';
 import { takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { readSql } from '../sql.ts';
 import { derive, EMPTY, Flow, flowOf, HOLE, joinValues, listOf, unknown, type Value, valueOf } from '../value.ts';
 import { cmdlet } from './parameters.ts';
 
@@ -247,7 +248,7 @@ export const CMDLETS: Family = {
       sendAway(run, [...run.args, ...(file ? [run.read(file)] : [])]);
     }),
     'invoke-sqlcmd': cmdlet((run, parameters) =>
-      readSql(run, parameters.value('query') ?? parameters.positional[0] ?? EMPTY),
+      loadSql().readSql(run, parameters.value('query') ?? parameters.positional[0] ?? EMPTY),
     ),
     'icacls cacls takeown attrib': cmdlet((run, parameters) => {
       const [path] = parameters.positional;

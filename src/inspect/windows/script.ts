@@ -1,9 +1,10 @@
 import { checkWords, LIMITS } from '../limits.ts';
+import { loadShell } from '../parts.ts';
+import { runCommand } from '../shell/command.ts';
 import { assign } from '../shell/environment.ts';
-import { Invocation, runCommand } from '../shell/invocation.ts';
+import { Invocation } from '../shell/invocation.ts';
 import { redirect, type Redirects } from '../shell/redirects.ts';
 import type { Scope } from '../shell/scope.ts';
-import { expandTilde } from '../shell/words.ts';
 import { derive, EMPTY, flowOf, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
 import { callMethod, judgeExpression } from './dotnet.ts';
 import { type Token, Tokenizer } from './tokens.ts';
@@ -187,14 +188,14 @@ class Reader {
     const scope = this.#scope;
     const parts = pieces.map((piece) => {
       if (typeof piece === 'string') return valueOf(piece, piece, piece.includes(HOLE) ? scope.holeFlow : 0);
-      if ('script' in piece) return scope.readers.script('powershell', valueOf(piece.script), scope, EMPTY);
+      if ('script' in piece) return loadShell().readScript('powershell', valueOf(piece.script), scope, EMPTY);
       const constant = CONSTANTS.get(piece.variable);
       return constant === undefined ? scope.get(piece.variable) : valueOf(constant);
     });
     // `$file.FullName` is the file, as far as this reading goes.
     const isMember = parts.length === 2 && text[0] === '$' && /^\.[\w.]+$/.test(parts[1]!.value);
     const joined = isMember ? parts[0]! : joinValues(parts, '');
-    const value = joined.value[0] === '~' ? expandTilde(joined.value, scope) : joined.value;
+    const value = joined.value[0] === '~' ? scope.expandTilde(joined.value) : joined.value;
     return { ...joined, value, text, isGlob: joined.isGlob || value.includes('*') };
   }
 }
