@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { UserError } from '../errors.ts';
 
-const MAX_DEPTH = 1000;
+export const MAX_DEPTH = 1000;
 
 /** A schema's transform can give a tool values that JSON lacks. This is how one of them is digested and recorded. */
 export function asJson(value: unknown): unknown {
@@ -37,7 +37,7 @@ export function canonicalJson(input: unknown, depth = 0): string | undefined {
   return `{${members}}`;
 }
 
-/** SHA-256 of the whole arguments, in hex, whatever the order of their keys. */
+/** SHA-256 in hex, whatever the order of the keys. To store or show one beside redacted values, use a `Digester`. */
 export function digestArgs(args: unknown): string {
   return hash('sha256', canonicalJson(args) ?? 'null');
 }

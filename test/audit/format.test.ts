@@ -1,10 +1,12 @@
 // A second verifier, written from docs/audit-format.md alone. It shares no code with governor's.
-import { createHash, createPublicKey, verify } from 'node:crypto';
+import { createHash, createHmac, createPrivateKey, createPublicKey, hkdfSync, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import canonicalize from 'canonicalize';
 import { expect, test } from 'vitest';
+import { openAudit } from '../../src/audit/write/writer.ts';
 import { project, ROOT } from '../support/cli.ts';
-import { writeChain } from './support.ts';
+import { entry, writeChain } from './support.ts';
 
 const sha256 = (data) => createHash('sha256').update(data).digest('hex');
 
@@ -41,7 +43,6 @@ const example = (language: string) => page.split(`\`\`\`${language}\n`)[1].split
 
 test("the page's example, a stored chain of version 1, verifies with both verifiers", async () => {
   expect(verifyFromSpec(example('jsonl'), example('pem'))).toMatchObject({ records: 2 });
-  expect(JSON.parse(example('jsonl').split('\n')[0]).argsDigest).toBe(sha256('{"password":"example","user":"zoë"}'));
   const p = project({ 'chain.jsonl': example('jsonl'), 'key.pem': example('pem') });
   const { stdout } = await p.governor(['audit', 'verify', '--json', '--key', 'key.pem', 'chain.jsonl']);
   expect(JSON.parse(stdout)).toEqual({ ok: true, entries: 1, signed: 1 });
@@ -58,4 +59,21 @@ test('a fresh chain and its head verify from the page alone, and a flipped denia
   expect(isSigned(`governor-head/v1 ${head.time} ${digest}`, head, pem)).toBe(true);
   expect(verifyFromSpec(text.replace('"decision":"deny"', '"decision":"permit"'), pem)).toEqual({ at: 2 });
   expect(verifyFromSpec(text, example('pem'))).toEqual({ at: 0 });
+});
+
+test.each([
+  ['plain', 'nothing hidden', { user: 'zoë', attempts: 3 }],
+  ['keyed', 'a named secret', { user: 'zoë', password: 'example' }],
+  ['keyed', 'a secret in a command', { command: 'mysql -pexample shop' }],
+  ['keyed', 'a card number', { text: 'My card is 4242 4242 4242 4242.' }],
+  ['keyed', 'a secret past a cut', { content: `${'# setting\n'.repeat(5000)}password=example` }],
+])('the digest is %s for arguments with %s', (sort, _, args) => {
+  const p = project();
+  const audit = openAudit({ home: p.home });
+  audit.recordDecision(entry('login', args));
+  audit.close();
+  const der = createPrivateKey(readFileSync(join(p.home, 'keys/audit.key'))).export({ type: 'pkcs8', format: 'der' });
+  const key = Buffer.from(hkdfSync('sha256', der, '', 'governor-args/v1', 32));
+  const digest = sort === 'keyed' ? createHmac('sha256', key) : createHash('sha256');
+  expect(p.auditLines()[0].argsDigest).toBe(digest.update(canonicalize(args)).digest('hex'));
 });

@@ -2,7 +2,6 @@ import { generateKeyPairSync } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { digestArgs } from '../../src/audit/digest.ts';
 import { openAudit } from '../../src/audit/write/writer.ts';
 import { NODE, project } from '../support/cli.ts';
 import { chainFiles, entry, linesOf, writeChain, writerModule } from './support.ts';
@@ -51,7 +50,7 @@ test('a record keeps the call, the verdict and where both came from', () => {
       observed: { ...verdict.observed, reason: 'TOKEN=REDACTED deploy' },
       args: { path: 'a.txt', password: 'REDACTED' },
       redacted: true,
-      argsDigest: digestArgs(args),
+      argsDigest: audit.digester.keyed(args),
       policyDigest: 'p'.repeat(64),
       principal: 'u1',
       runId: 'run-1',

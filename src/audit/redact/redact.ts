@@ -1,7 +1,7 @@
+import { memoize } from '../../bounded-map.ts';
 import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
 import { findSecrets, type Secret } from '../../inspect/secrets.ts';
-import { asJson } from '../digest.ts';
-import { memoize } from '../../bounded-map.ts';
+import { asJson, MAX_DEPTH } from '../digest.ts';
 import { findPersonalNumbers } from './personal.ts';
 
 /** A plain word, so that a command, URL or query still parses as it did. */
@@ -9,7 +9,7 @@ export const REDACTED = 'REDACTED';
 const CUT = '…[cut]';
 
 const RECORD_LIMITS = { string: 16_384, allStrings: 65_536, values: 2000, depth: 32 };
-const NO_LIMITS = { string: Infinity, allStrings: Infinity, values: Infinity, depth: 1000 };
+const NO_LIMITS = { string: Infinity, allStrings: Infinity, values: Infinity, depth: MAX_DEPTH };
 const SHORT_STRING = 256;
 const MAX_WORDS = 256;
 /** How far past a cut to look, so that a secret which straddles it is still recognised. */

@@ -1,8 +1,8 @@
 // A record's members as JSON text. This runs on every call, so what repeats is serialised once.
+import { memoize } from '../../bounded-map.ts';
 import { type Call, kindOf } from '../../call.ts';
 import type { RuleRef, Verdict } from '../../verdict.ts';
-import { digestArgs } from '../digest.ts';
-import { memoize } from '../../bounded-map.ts';
+import type { Digester } from '../redact/digester.ts';
 import { REDACTED, Redactor, redact, redactText } from '../redact/redact.ts';
 
 export interface DecisionEntry {
@@ -30,10 +30,11 @@ const SHORTEST_ECHO = 4;
 const quote = memoize((text) => JSON.stringify(redactText(text)));
 const quotedRules = new WeakMap<RuleRef, string>();
 
-export function decisionFields({ agentId, call, verdict, policyDigest, principal }: DecisionEntry): string {
+export function decisionFields(entry: DecisionEntry, digester: Digester): string {
+  const { agentId, call, verdict, policyDigest, principal } = entry;
   const redactor = new Redactor();
   const args = JSON.stringify(redactor.value(call.args));
-  const digest = digestOrNull(call.args);
+  const digest = digestOrNull(call.args, redactor, digester);
   return (
     `,"agentId":${quote(agentId)},"tool":${quote(call.tool)},"kind":${quote(kindOf(call))}` +
     verdictFields(verdict, redactor.removed) +
@@ -116,9 +117,9 @@ function quoteRule(rule: RuleRef | null): string {
 }
 
 /** The refusal of arguments that are too deep to digest must still be recorded. */
-function digestOrNull(args: unknown): string {
+function digestOrNull(args: unknown, redactor: Redactor, digester: Digester): string {
   try {
-    return `"${digestArgs(args)}"`;
+    return `"${digester.ofArgs(args, redactor)}"`;
   } catch {
     return 'null';
   }

@@ -6,6 +6,7 @@ import { ChainIndex } from '../chain-index.ts';
 import { type DecisionEntry, decisionFields, type EventEntry, eventFields, nameField } from './fields.ts';
 import { MAX_CHAIN_AGE_MS } from '../format.ts';
 import { loadSigningKey, readPrivateKey } from '../keys.ts';
+import { Digester } from '../redact/digester.ts';
 import { Shipper, shipHomeSync } from '../ship/shipper.ts';
 
 export interface AuditOptions {
@@ -35,6 +36,8 @@ export function openAudit(options: AuditOptions): AuditWriter {
 }
 
 export class AuditWriter {
+  /** Gives the digests that this writer's records have. */
+  readonly digester = new Digester(() => this.#signingKey());
   readonly #options: AuditOptions;
   readonly #runField: string;
   readonly #shipper: Shipper | undefined;
@@ -56,7 +59,7 @@ export class AuditWriter {
 
   /** The record is in the file when this returns its receipt id. Throws if it is not. */
   recordDecision(entry: DecisionEntry): string {
-    return this.#record('decision', decisionFields(entry));
+    return this.#record('decision', decisionFields(entry, this.digester));
   }
 
   recordEvent(entry: EventEntry): string {
@@ -114,11 +117,15 @@ export class AuditWriter {
 
     this.#finishChain();
     const folder = homeFolder(home, 'audit');
-    this.#key ??= loadSigningKey(home);
+    const key = this.#signingKey();
     const index = (this.#index ??= new ChainIndex(home));
-    this.#chain = new ChainFile(folder, this.#key, sync, now, (chain) => index.enter(chain));
+    this.#chain = new ChainFile(folder, key, sync, now, (chain) => index.enter(chain));
     this.#closeAtExit();
     return this.#chain;
+  }
+
+  #signingKey(): KeyObject {
+    return (this.#key ??= loadSigningKey(this.#options.home));
   }
 
   #closeAtExit(): void {
