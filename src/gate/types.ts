@@ -15,7 +15,7 @@ export interface DecideOptions extends Caller {
   onWait?: () => void;
   /**
    * The call was permitted, and goes on with input that its server asked for. What would now deny it still does, but
-   * it is not reviewed, counted or recorded again. A gate that ignores this decides it as a new call.
+   * it is not reviewed, counted or recorded again.
    */
   isContinuation?: boolean;
 }

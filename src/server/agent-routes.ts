@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import type { Call } from '../call.ts';
-import type { Credential, RemoteTraits } from '../gate/remote/protocol.ts';
+import type { Credential, RemoteTraits, RemoteVerdict } from '../gate/remote/protocol.ts';
 import type { Gate } from '../gate/types.ts';
 import type { Policy } from '../policy/index.ts';
 import { GovernorDenied } from '../verdict.ts';
 import { contextPathsOf, coversContext } from './context-paths.ts';
+import type { Continuations } from './continuations.ts';
 import type { Metrics } from './metrics.ts';
-import { HttpError, type Route, route } from './route.ts';
+import { type Asked, HttpError, type Route, route } from './route.ts';
 import * as schemas from './schemas.ts';
 
 export interface AgentServices {
   gate: Gate;
   policy: () => Policy;
   metrics: Metrics;
+  continuations: Continuations;
   isObserving: boolean;
   deferTimeoutMs: number;
 }
@@ -64,81 +66,44 @@ const callFields = z.strictObject({
   spanId: maybe(name),
 });
 
+const decideInput = callFields.extend({
+  capabilityToken: maybe(z.string()),
+  deferTimeoutMs: maybe(z.number().min(0)).describe('0 answers `defer` at once. A day at most is waited.'),
+  definition: maybe(definition).describe("The tool's definition, if /v1/tools withheld it."),
+  continuation: maybe(name).describe("From the call's permit, if it goes on with input that its server asked for."),
+});
+
+const screenInput = callFields.extend({ result: z.unknown() });
+
 export function agentRoutes(services: AgentServices): Route[] {
-  const { gate, policy, metrics, isObserving } = services;
-
-  function callOf(fields: z.infer<typeof callFields>, agentId: string): Call {
-    const { agentId: _agentId, nonce: _nonce, contextPaths, conversation, ...call } = fields;
-    if (contextPaths && !coversContext(contextPaths, contextPathsOf(policy()))) {
-      throw new HttpError(412, 'The policy now reads more of the context. Ask /v1/traits, and send that.');
-    }
-    const { id = `agent:${agentId}`, historyKey, earlierKeys = [] } = conversation ?? {};
-    return { ...call, conversation: { id, historyKey, earlierKeys: () => earlierKeys } };
-  }
-
+  const { gate, policy, isObserving } = services;
+  const post = { method: 'POST', role: 'agent' } as const;
   return [
     route({
+      ...post,
       name: 'decide',
-      method: 'POST',
       path: '/v1/decide',
-      role: 'agent',
       summary: 'Decide and record a call, waiting out any review. Closing the connection cancels the review.',
-      input: callFields.extend({
-        capabilityToken: maybe(z.string()),
-        deferTimeoutMs: maybe(z.number().min(0)).describe('0 answers `defer` at once. A day at most is waited.'),
-        definition: maybe(definition).describe("The tool's definition, if /v1/tools withheld it."),
-      }),
-      output: schemas.verdict,
-      async handle({ input, credential, signal, onWait }) {
-        const { capabilityToken, deferTimeoutMs = services.deferTimeoutMs, definition, ...fields } = input;
-        const agentId = agentIdOf(input, credential);
-        const call = callOf(fields, agentId);
-        const { server, reportedServer, serverAddress } = call;
-        if (definition && serverAddress !== undefined) {
-          await gate.withheldTools({ server, reportedServer, serverAddress }, [definition], { agentId });
-        }
-        const timing = metrics.startDecision(agentId);
-        const verdict = await gate.decide(call, {
-          agentId,
-          capabilityToken,
-          deferTimeoutMs: metrics.waitingOf(agentId) < MOST_WAITING ? Math.min(deferTimeoutMs, LONGEST_WAIT_MS) : 0,
-          signal,
-          onWait() {
-            timing.wait();
-            onWait();
-          },
-        });
-        timing.end(verdict);
-        return verdict;
-      },
+      input: decideInput,
+      output: schemas.verdict.extend({ continuation: z.string().optional().describe('On the permit of an MCP call.') }),
+      handle: (asked) => decide(services, asked),
     }),
     route({
+      ...post,
       name: 'screen',
-      method: 'POST',
       path: '/v1/screen',
-      role: 'agent',
       summary: "Screen a permitted call's result before the model reads it.",
-      input: callFields.extend({ result: z.unknown() }),
+      input: screenInput,
       output: z.looseObject({
         result: z.unknown().optional().describe('Only if something was cut: use this instead.'),
         refusal: schemas.verdict.optional().describe('The result could not be screened: withhold it.'),
       }),
-      async handle({ input: { result, ...fields }, credential }) {
-        const agentId = agentIdOf(fields, credential);
-        try {
-          const screened = await gate.screenResult(callOf(fields, agentId), result, { agentId });
-          return screened === result ? {} : { result: screened };
-        } catch (error) {
-          if (error instanceof GovernorDenied) return { refusal: error.verdict };
-          throw error;
-        }
-      },
+      handle: (asked) => screen(services, asked),
     }),
     route({
+      ...post,
       name: 'screenTools',
-      method: 'POST',
       path: '/v1/tools',
-      role: 'agent',
       summary: "Screen and pin an MCP server's tools, and name those to leave out.",
       input: z.strictObject({ ...common, ...serverFields, serverAddress: z.string(), tools: z.array(definition) }),
       output: z.looseObject({ withheld: z.array(z.string()) }),
@@ -149,10 +114,9 @@ export function agentRoutes(services: AgentServices): Route[] {
       },
     }),
     route({
+      ...post,
       name: 'traits',
-      method: 'POST',
       path: '/v1/traits',
-      role: 'agent',
       summary: 'What a client must know of the current policy.',
       input: z.strictObject({ nonce: common.nonce }),
       output: schemas.traits,
@@ -163,6 +127,62 @@ export function agentRoutes(services: AgentServices): Route[] {
       }),
     }),
   ];
+}
+
+async function decide(services: AgentServices, asked: Asked<z.infer<typeof decideInput>>): Promise<RemoteVerdict> {
+  const { gate, policy, metrics, continuations } = services;
+  const {
+    capabilityToken,
+    deferTimeoutMs = services.deferTimeoutMs,
+    definition,
+    continuation,
+    ...fields
+  } = asked.input;
+  const agentId = agentIdOf(fields, asked.credential);
+  const call = callOf(fields, agentId, policy());
+  const { server, reportedServer, serverAddress } = call;
+  if (definition && serverAddress !== undefined) {
+    await gate.withheldTools({ server, reportedServer, serverAddress }, [definition], { agentId });
+  }
+  const timing = metrics.startDecision(agentId);
+  const isContinuation = continuation !== undefined && continuations.isTicketFor(agentId, call, continuation);
+  const verdict = await gate.decide(call, {
+    agentId,
+    capabilityToken,
+    isContinuation,
+    deferTimeoutMs: metrics.waitingOf(agentId) < MOST_WAITING ? Math.min(deferTimeoutMs, LONGEST_WAIT_MS) : 0,
+    signal: asked.signal,
+    onWait() {
+      timing.wait();
+      asked.onWait();
+    },
+  });
+  const isPermit = verdict.decision === 'permit';
+  if (isPermit && isContinuation) return verdict;
+  timing.end(verdict);
+  if (!isPermit || serverAddress === undefined) return verdict;
+  return { ...verdict, continuation: continuations.ticketFor(agentId, call) };
+}
+
+async function screen({ gate, policy }: AgentServices, asked: Asked<z.infer<typeof screenInput>>): Promise<object> {
+  const { result, ...fields } = asked.input;
+  const agentId = agentIdOf(fields, asked.credential);
+  try {
+    const screened = await gate.screenResult(callOf(fields, agentId, policy()), result, { agentId });
+    return screened === result ? {} : { result: screened };
+  } catch (error) {
+    if (error instanceof GovernorDenied) return { refusal: error.verdict };
+    throw error;
+  }
+}
+
+function callOf(fields: z.infer<typeof callFields>, agentId: string, policy: Policy): Call {
+  const { agentId: _agentId, nonce: _nonce, contextPaths, conversation, ...call } = fields;
+  if (contextPaths && !coversContext(contextPaths, contextPathsOf(policy))) {
+    throw new HttpError(412, 'The policy now reads more of the context. Ask /v1/traits, and send that.');
+  }
+  const { id = `agent:${agentId}`, historyKey, earlierKeys = [] } = conversation ?? {};
+  return { ...call, conversation: { id, historyKey, earlierKeys: () => earlierKeys } };
 }
 
 /** An agent that could choose its id could step around its halt, its limits and its pins. */

@@ -25,6 +25,12 @@ export function loadGateKey(home: string, configured = process.env.GOVERNOR_SERV
   return (existsSync(file) ? undefined : createKeyPair(file, join(folder, 'gate.pub'))) ?? readPrivateKey(file);
 }
 
+/** A secret for one purpose, which every instance that has the gate's key derives alike. */
+export function secretFor(gateKey: KeyObject, purpose: 'credentials' | 'continuations'): Uint8Array {
+  const material = gateKey.export({ type: 'pkcs8', format: 'der' });
+  return new Uint8Array(hkdfSync('sha256', material, '', `governor ${purpose} v1`, 32));
+}
+
 /** Credentials are stored nowhere, so every instance that has the gate's key accepts the same ones. */
 export class Credentials {
   readonly #secret: Uint8Array;
@@ -32,8 +38,7 @@ export class Credentials {
   readonly #verified = new BoundedMap<string, Credential>(REMEMBERED);
 
   constructor(key: KeyObject) {
-    const material = key.export({ type: 'pkcs8', format: 'der' });
-    this.#secret = new Uint8Array(hkdfSync('sha256', material, '', 'governor credentials v1', 32));
+    this.#secret = secretFor(key, 'credentials');
     this.#gateKey = String(createPublicKey(key).export({ format: 'jwk' }).x);
   }
 

@@ -12,10 +12,12 @@ import { Standing } from '../gate/standing.ts';
 import type { ListenAddress } from '../mcp/origin.ts';
 import { type Policy, watchPolicy } from '../policy/index.ts';
 import { openStore } from '../store/index.ts';
+import { checkStore } from '../store/postgres/check.ts';
 import type { Stops } from '../store/stops.ts';
 import { agentRoutes } from './agent-routes.ts';
 import { createApp } from './app.ts';
 import { auditRoutes } from './audit-routes.ts';
+import { Continuations } from './continuations.ts';
 import { Credentials, loadGateKey } from './credentials.ts';
 import { Metrics } from './metrics.ts';
 import { operatorRoutes } from './operator-routes.ts';
@@ -49,6 +51,8 @@ export async function startServer(config: Config, first: Policy, settings: Serve
   trustedKeys(config, keys);
   const key = loadGateKey(home);
   const credentials = new Credentials(key);
+  const continuations = new Continuations(key);
+  if (storeUrl !== undefined) await checkStore(storeUrl, { required: false });
   const store = openStore(config);
   const standing = new Standing(store);
   const audit = openAudit({ home, signingKey, storeUrl });
@@ -66,7 +70,7 @@ export async function startServer(config: Config, first: Policy, settings: Serve
     metrics,
     hostnames,
     routes: [
-      ...agentRoutes({ gate, policy, metrics, isObserving, deferTimeoutMs }),
+      ...agentRoutes({ gate, policy, metrics, continuations, isObserving, deferTimeoutMs }),
       ...operatorRoutes({ store, audit, policy, isObserving }),
       ...auditRoutes(readers),
     ],

@@ -12,6 +12,7 @@ import { textView, withCuts } from '../../src/gate/remote/wire.ts';
 import { screenValue } from '../../src/screen/index.ts';
 import { piecesOf } from '../../src/server/console/marks.ts';
 import { agentProject, ALLOW_ALL } from '../loader/support.ts';
+import { mcpProject, RAW, rawProxy } from '../mcp/support.ts';
 import { BIN, jsonLines, NODE, project, ROOT } from '../support/cli.ts';
 import { POLICY, send, startServer, until } from './support.ts';
 
@@ -114,6 +115,42 @@ test('proxy --gate puts a real MCP server behind the gate', async () => {
     'files permit',
     'files deny',
   ]);
+});
+
+test('proxy --gate does not review or count a call again when it goes on with input', async () => {
+  const rules = (rule: string) => `default: allow\nrules: [{ resource: say, ${rule} }]\n`;
+  const server = await startServer({ policy: rules('effect: review, limit: { calls: 1, per: 1h }') });
+  const proxy = rawProxy(mcpProject(), ['--gate', server.url, '--', ...RAW], { GOVERNOR_GATE_TOKEN: server.agent });
+  const asking = { lines: ['{"jsonrpc":"2.0","id":$ID,"result":{"resultType":"input_required","requestState":"s"}}'] };
+  const retry = async () => (await proxy.call('say', asking, { requestState: 's' })).result;
+  const first = proxy.call('say', asking);
+  await server.asOperator(`/v1/approvals/${(await server.pending())[0].token}/approve`, {});
+  await first;
+  expect([await retry(), await retry()]).toMatchObject(Array(2).fill({ resultType: 'input_required' }));
+  await server.asOperator('/v1/halt', {});
+  expect((await retry()).isError).toBe(true);
+  expect(server.decisions().map(({ reasonCode }) => reasonCode)).toEqual(['permit.approved', 'deny.halted']);
+});
+
+test('a continuation stands only for the agent and the call that were permitted', async () => {
+  const server = await startServer({ flags: ['--defer-timeout', '0'] });
+  const call = { tool: 'refund', serverAddress: 'node shop.js', args: { amount: 5 } };
+  expect(await server.decide(call)).not.toHaveProperty('continuation');
+  await server.asOperator(`/v1/approvals/${(await server.pending())[0].token}/approve`, {});
+  const { continuation } = await server.decide(call);
+  const decisionOn = async (change, token?) =>
+    (await server.decide({ ...call, continuation, ...change }, token)).decision;
+  expect(await decisionOn({})).toBe('permit');
+  expect(await decisionOn({}, (await server.issue('agent', 'other')).token)).toBe('defer');
+  for (const change of [
+    { args: { amount: 6 } },
+    { server: 'bank' },
+    { serverAddress: 'node bank.js' },
+    { continuation: `9${continuation}` },
+    { continuation: 'yes' },
+  ]) {
+    expect([change, await decisionOn(change)]).toEqual([change, 'defer']);
+  }
 });
 
 describe('the client', () => {

@@ -1,6 +1,7 @@
 import { randomUUID, verify } from 'node:crypto';
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import { addAbortSignal } from 'node:stream';
 import { codeOf, messageOf } from '../../errors.ts';
 import { TooLarge } from '../../inspect/facts.ts';
 import { LINES_TYPE, MAX_BODY_BYTES, signedExchange, WAITING_LINE } from './protocol.ts';
@@ -11,8 +12,8 @@ import { stringify } from './wire.ts';
 const SILENCE_MS = 10_000;
 
 export interface AskOptions {
-  /** Called once, when the gate says that the call waits for a person. `hangUp` ends the request. */
-  onWait?: (hangUp: () => void) => void;
+  /** Called once, when the gate says that the call waits for a person. The signal that it gives ends the request. */
+  onWait?: () => AbortSignal;
 }
 
 /** The gate answered, with an error. Nothing signs this, so it may only ever lead to a denial or a retry. */
@@ -69,7 +70,7 @@ export class Connection {
       if (text.length > 2 * MAX_BODY_BYTES) throw new Error('its answer has no end');
       if (isWaiting || text.length > 1024 || !text.startsWith(WAITING_LINE)) continue;
       isWaiting = true;
-      onWait?.(() => response.destroy(new Error('hung up')));
+      if (onWait) addAbortSignal(onWait(), response);
     }
     return { status: response.statusCode, text };
   }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { digestArgs } from '../../audit/digest.ts';
+import { BoundedMap } from '../../bounded-map.ts';
 import type { Call, ToolDefinition } from '../../call.ts';
 import type { Config } from '../../config.ts';
 import { messageOf } from '../../errors.ts';
@@ -9,7 +10,7 @@ import { GovernorDenied, type Verdict } from '../../verdict.ts';
 import { denial, faultDenial } from '../ruling.ts';
 import type { DecideOptions, Gate, GateTraits, ServerIdentity } from '../types.ts';
 import type { AskOptions, Connection } from './connection.ts';
-import type { RemoteTraits } from './protocol.ts';
+import type { RemoteTraits, RemoteVerdict } from './protocol.ts';
 import { type RemoteSettings, remoteSettings } from './settings.ts';
 import { pickContext, textView, wireConversation, withCuts } from './wire.ts';
 
@@ -30,7 +31,9 @@ class RemoteGate implements Gate {
   readonly #unnamed = { id: `process:${randomUUID()}` };
   /** Sent with a call to such a tool, since the instance that gets the call may never have seen the list. */
   readonly #withheld = new Map<string, ToolDefinition>();
-  readonly #hangUps = new Set<() => void>();
+  /** The gate's tickets for the MCP calls that it permitted lately. */
+  readonly #continuations = new BoundedMap<string, string>();
+  readonly #closing = new AbortController();
   #connection: Promise<Connection> | undefined;
   #traits: RemoteTraits | undefined;
   #traitsAt = -Infinity;
@@ -103,44 +106,39 @@ class RemoteGate implements Gate {
   }
 
   async close(): Promise<void> {
-    for (const hangUp of this.#hangUps) hangUp();
+    this.#closing.abort();
     (await this.#connection)?.close();
   }
 
-  async #decide(call: Call, { signal, onWait, ...options }: DecideOptions): Promise<Verdict> {
+  async #decide(call: Call, options: DecideOptions): Promise<Verdict> {
+    const askedAbout = digestArgs(call.args);
+    const callKey = `${askedAbout} ${call.tool} ${call.serverAddress}`;
     const fields = {
       agentId: options.agentId,
       capabilityToken: options.capabilityToken ?? this.#config.capabilityToken,
       deferTimeoutMs: options.deferTimeoutMs ?? this.#config.deferTimeoutMs,
       definition: this.#withheldDefinitionOf(call),
+      continuation: options.isContinuation ? this.#continuations.get(callKey) : undefined,
     };
-    const askedAbout = digestArgs(call.args);
-    let cancel: (() => void) | undefined;
-    let isCancelled = false;
-    const startWaiting = (hangUp: () => void) => {
-      cancel = () => {
-        isCancelled = true;
-        hangUp();
-      };
-      if (signal?.aborted) return cancel();
-      this.#hangUps.add(cancel);
-      signal?.addEventListener('abort', cancel);
+    let wait: AbortSignal | undefined;
+    const onWait = () => {
+      wait = AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]);
+      if (wait.aborted) return wait;
       // Even a quiet gate says this, or the agent would seem to hang.
       notice(printable(`${toolLabel(call)} waits for approval at ${this.#settings.url}`));
-      onWait?.();
+      options.onWait?.();
+      return wait;
     };
     try {
-      const verdict = await this.#askAbout<Verdict>('/v1/decide', call, fields, { onWait: startWaiting });
-      if (verdict.decision !== 'permit' || !cancel) return verdict;
+      const { continuation, ...verdict } = await this.#askAbout<RemoteVerdict>('/v1/decide', call, fields, { onWait });
+      if (continuation) this.#continuations.set(callKey, continuation);
+      if (verdict.decision !== 'permit' || !wait) return verdict;
       if (digestArgs(call.args) !== askedAbout) {
         return denial('deny.rejected', 'approval', 'Its arguments changed while it waited.', verdict);
       }
-      if (!isCancelled) return verdict;
+      if (!wait.aborted) return verdict;
     } catch (error) {
-      if (!isCancelled) throw error;
-    } finally {
-      if (cancel) this.#hangUps.delete(cancel);
-      if (cancel) signal?.removeEventListener('abort', cancel);
+      if (!wait?.aborted) throw error;
     }
     return denial('deny.cancelled', 'approval', 'It was cancelled while it waited for approval.');
   }

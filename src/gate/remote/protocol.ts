@@ -1,5 +1,6 @@
 // What a remote gate and its clients agree on. docs/server.md describes it for clients in other languages.
 import { hash } from 'node:crypto';
+import type { Verdict } from '../../verdict.ts';
 import type { GateTraits } from '../types.ts';
 
 /** A client that accepts this hears that its call waits, and gets the signature as the last line. */
@@ -27,6 +28,11 @@ export interface RemoteTraits extends GateTraits {
   isObserving: boolean;
   /** The parts of the application's context that the policy reads, as dotted paths. An empty one is all of it. */
   contextPaths: string[];
+}
+
+export interface RemoteVerdict extends Verdict {
+  /** On an MCP call's permit. Sent back, it lets that call go on with the input that its server asked for. */
+  continuation?: string;
 }
 
 export interface Exchange {

@@ -10,7 +10,7 @@ const TICK_MS = 250;
 const CONNECT_TIMEOUT_MS = 3000;
 const MAX_CONNECTIONS = 4;
 const INT8 = 20;
-const ROLE_ADVICE = " Operators connect as the database's owner; docs/fleet.md lists the grants for an agent's role.";
+export const ROLE_ADVICE = "docs/fleet.md lists the rights of an agent's role and of an operator's.";
 
 export interface SessionOptions {
   deadlineMs?: number;
@@ -100,7 +100,7 @@ export class Database {
       }
     } catch (cause) {
       const why = messageOf(cause) || codeOf(cause);
-      const advice = codeOf(cause) === NO_PRIVILEGE ? ROLE_ADVICE : '';
+      const advice = codeOf(cause) === NO_PRIVILEGE ? ` ${ROLE_ADVICE}` : '';
       throw new UserError(`Cannot use the store ${this.address.name}: ${why}.${advice}`, { cause });
     } finally {
       deadline.cancel();
@@ -144,7 +144,8 @@ function startDeadline(ms: number): { passed: Promise<never>; cancel: () => void
   return { passed, cancel: () => clearInterval(timer) };
 }
 
-function isLostConnection(error: unknown): boolean {
+/** PostgreSQL is shutting down (57P01) or has crashed (57P02), or the socket has gone. */
+export function isLostConnection(error: unknown): boolean {
   return (
     /^(?:57P0[12]|ECONNRESET|EPIPE)$/.test(codeOf(error) ?? '') || /terminated|not queryable/.test(messageOf(error))
   );
