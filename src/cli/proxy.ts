@@ -5,7 +5,7 @@ import { STOPPED, UserError } from '../errors.ts';
 import { openGate } from '../gate/open.ts';
 import type { Gate } from '../gate/types.ts';
 import { withSecrets } from '../launch/environment.ts';
-import { checkedPolicy } from '../launch/launch.ts';
+import { checkedPolicy, checkSharedStore } from '../launch/launch.ts';
 import { bannerOf } from '../launch/messages.ts';
 import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
@@ -94,6 +94,7 @@ async function gateFor(config: Config, subject: string, sharesMarks: boolean): P
     return SWITCHED_OFF;
   }
   const policy = checkedPolicy(config);
+  await checkSharedStore(config);
   // Any terminal belongs to the client, so the gate does not prompt.
   const gate = policy
     ? openGate(config, policy, { prompt: false })

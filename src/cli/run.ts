@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { type Flags, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { withPreload } from '../launch/environment.ts';
-import { beginLaunch } from '../launch/launch.ts';
+import { beginLaunch, checkSharedStore, shipLeftovers } from '../launch/launch.ts';
 import { exitLike, superviseChild } from './child.ts';
 import { withExamples, withGateOptions } from './options.ts';
 
@@ -24,10 +24,12 @@ async function run(words: string[], flags: Flags): Promise<void> {
   const [program = '', ...args] = words;
   const config = readConfig(flags);
   if (config.mode !== 'off') refuseOtherRuntimes(words);
+  await checkSharedStore(config);
   const launch = beginLaunch(config);
   const env = launch && { ...process.env, ...launch.variables, NODE_OPTIONS: withPreload(process.env.NODE_OPTIONS) };
 
   const ending = await superviseChild(spawn(program, args, { stdio: 'inherit', env }));
+  await shipLeftovers(config, ending);
   launch?.finish(ending);
   exitLike(ending);
 }

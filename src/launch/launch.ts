@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadSigningKey } from '../audit/keys.ts';
-import { shipHomeSync } from '../audit/ship/shipper.ts';
+import { shipHome, shipHomeSync } from '../audit/ship/shipper.ts';
 import type { Config } from '../config.ts';
 import { messageOf, STOPPED } from '../errors.ts';
 import { remoteSettings } from '../gate/remote/settings.ts';
@@ -42,7 +42,6 @@ export function beginLaunch(given: Config): Launch | undefined {
   return {
     variables,
     finish(ending = {}) {
-      shipHomeSync(config);
       // Whatever has become of the home, the agent's own exit status must get through.
       try {
         const hasExplained = ending.neverStarted || ending.status === STOPPED;
@@ -66,6 +65,23 @@ export function checkedPolicy(config: Config): Policy | undefined {
   const policy = policyFor(config);
   loadSigningKey(config.home, config.signingKey);
   return policy;
+}
+
+/** Throws now if a shared store would fail the calls. An agent that is only observed does not wait for one. */
+export async function checkSharedStore({ storeUrl, gateUrl, mode }: Config): Promise<void> {
+  if (storeUrl === undefined || gateUrl || mode === 'off') return;
+  const { checkStore } = await import('../store/postgres/check.ts');
+  await checkStore(storeUrl, { required: mode === 'enforce' });
+}
+
+/**
+ * Ships the records of any process that was killed. An agent that ended by itself has tried that already, and has
+ * said so if it failed.
+ */
+export async function shipLeftovers({ home, storeUrl, mode }: Config, { signal }: { signal?: string }): Promise<void> {
+  if (storeUrl === undefined || mode === 'off') return;
+  if (signal) shipHomeSync({ home, storeUrl });
+  else await shipHome({ home, storeUrl }).catch(() => {});
 }
 
 /** A launcher that was killed leaves its folder behind, and it may hold secrets. */

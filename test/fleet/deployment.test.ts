@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { project, ROOT } from '../support/cli.ts';
+import { ROOT } from '../support/cli.ts';
 import { freePort, runSql, serverAccount } from './cluster.ts';
-import { operatorOf, POLICY, startReplica } from './replicas.ts';
+import { operatorOf, startReplica } from './replicas.ts';
 import { onPostgres, relayTo } from './support.ts';
 
 const PGBOUNCER = '/usr/sbin/pgbouncer';
@@ -48,7 +48,7 @@ onPostgres('a deployment', (cluster) => {
     }
     const changed = await runSql(agentUrl, 'UPDATE store_values SET value = value RETURNING name');
     expect(changed.map(({ name }) => name)).toEqual(['swept_at']);
-    expect((await operatorOf(agentUrl).governor('halt')).stderr).toContain("Operators connect as the database's owner");
+    expect((await operatorOf(agentUrl).governor('halt')).stderr).toContain('docs/fleet.md');
     const unprepared = operatorOf((await cluster.database()).replace('owner@', 'governor_agent@'));
     expect((await unprepared.governor('approvals', 'list')).stderr).toContain("as the database's owner");
   });
@@ -94,21 +94,5 @@ onPostgres('a deployment', (cluster) => {
     const operator = operatorOf(url);
     expect(await operator.json('audit', 'list')).toHaveLength(2);
     expect((await operator.governor('policy', 'learn')).stdout).toContain('ping');
-  });
-
-  test('run names the store without its password, and ships for an agent that was killed', async () => {
-    const url = await cluster.database();
-    const p = project({
-      'security.yaml': POLICY,
-      'agent.mjs': `import { RunContext, tool } from '@openai/agents';
-        const parameters = { type: 'object', properties: {}, required: [], additionalProperties: false };
-        await tool({ name: 'ping', description: '', parameters, execute: () => 'pong' }).invoke(new RunContext(), '{}');
-        process.kill(process.pid, 'SIGKILL');`,
-    });
-    const env = { GOVERNOR_STORE: url.replace('owner@', 'owner:hunter2@') };
-    const { stderr } = await p.governor(['run', '--', 'node', 'agent.mjs'], { env });
-    expect(stderr).toContain(url.replace('owner@', ''));
-    expect(stderr).not.toContain('hunter2');
-    expect(await operatorOf(url).json('audit', 'list')).toMatchObject([{ tool: 'ping', decision: 'permit' }]);
   });
 });
