@@ -1,3 +1,4 @@
+import { callFrom } from '../src/call.ts';
 import type { Gate } from '../src/gate/types.ts';
 import { isRecord } from '../src/json.ts';
 import { GovernorDenied } from '../src/verdict.ts';
@@ -18,7 +19,7 @@ export function governedTool<Parameters extends unknown[], Result>(
     const step = activeStep();
     const [first = {}, ...others] = parameters;
     const args = isRecord(first) && others.length === 0 ? first : { args: parameters };
-    const call = { ...step?.origin, tool: name, args };
+    const call = callFrom(step?.origin ?? {}, { tool: name, args });
     const verdict = await gate.decide(call, { signal: step?.signal });
     if (verdict.decision !== 'permit') throw new GovernorDenied(verdict);
     return gate.screenResult(call, await work(...parameters));

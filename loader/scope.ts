@@ -1,17 +1,14 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import type { Call, Conversation } from '../src/call.ts';
+import type { Action, Call, Conversation, Origin } from '../src/call.ts';
 import type { Verdict } from '../src/verdict.ts';
 
 /** One `Runner.run` or realtime session. */
 export interface Run {
   conversation: Conversation;
-  /** The user's latest message, which tells apart calls whose ids are not unique. */
-  userText: () => string;
+  /** A digest of the user's latest message, which tells apart calls whose ids are not unique. */
+  promptDigest: () => string;
   signal: AbortSignal | undefined;
 }
-
-/** What a call takes from the place where it is made. */
-export type Origin = Pick<Call, 'agent' | 'context' | 'conversation' | 'callId' | 'traceId' | 'spanId'>;
 
 /** One tool call, while it runs. */
 export interface Step {
@@ -28,25 +25,32 @@ export interface Step {
 /** An Agents SDK `MCPServer`, as the MCP client below it sees it. */
 export interface ApplicationServer {
   name: string;
-  /** Set by the client patch: what it knows of a tool, such as `serverAddress` and `annotations`. */
-  describe?: (tool: string) => Partial<Call>;
+  /** Set by the client patch, which knows more of a call: the server's address, say, and the tool's annotations. */
+  actionOf?: (tool: string, args: unknown) => Action;
 }
 
-export interface Scope {
+interface Scope {
   run?: Run;
   step?: Step;
   server?: ApplicationServer;
 }
 
+const OUTSIDE: Scope = {};
+
 // One store for all three: before Node 24 every store slows every promise.
 const storage = new AsyncLocalStorage<Scope>();
 
 export function currentScope(): Scope {
-  return storage.getStore() ?? {};
+  return storage.getStore() ?? OUTSIDE;
 }
 
-export function withScope<T>(scope: Scope, work: () => T): T {
-  return storage.run(scope, work);
+export function withRun<T>(run: Run, work: () => T): T {
+  return storage.run({ run }, work);
+}
+
+export function withServer<T>(server: ApplicationServer | undefined, work: () => T): T {
+  const { run, step } = currentScope();
+  return storage.run({ run, step, server }, work);
 }
 
 export function activeStep(): Step | undefined {

@@ -61,6 +61,33 @@ export interface ToolDefinition {
   [field: string]: unknown;
 }
 
+/** What a call takes from the place where it is made. */
+export type Origin = Pick<Call, 'agent' | 'context' | 'conversation' | 'callId' | 'traceId' | 'spanId'>;
+
+export type Action = Omit<Call, keyof Origin>;
+
+/** Every field is spelled out, because a spread gives calls many shapes, which slows all the code that reads them. */
+export function callFrom(origin: Origin, action: Action): Call {
+  return {
+    tool: action.tool,
+    args: action.args,
+    kind: action.kind,
+    aliases: action.aliases,
+    server: action.server,
+    reportedServer: action.reportedServer,
+    serverAddress: action.serverAddress,
+    annotations: action.annotations,
+    sandboxRoot: action.sandboxRoot,
+    folders: action.folders,
+    agent: origin.agent,
+    context: origin.context,
+    conversation: origin.conversation,
+    callId: origin.callId,
+    traceId: origin.traceId,
+    spanId: origin.spanId,
+  } satisfies Record<keyof Call, unknown>;
+}
+
 export function kindOf(call: Call): Kind {
   return call.kind ?? (call.server === undefined && call.reportedServer === undefined ? 'function' : 'mcp');
 }

@@ -44,9 +44,21 @@ export interface Verdict {
 
 /** What the model is told of a refused call. */
 export function refusalText(verdict: Verdict): string {
-  const outcome = verdict.decision === 'defer' ? 'needs approval and did not run' : 'was denied and did not run';
-  const receipt = verdict.receiptId === undefined ? '' : ` Receipt: ${verdict.receiptId}`;
-  return `Governor: this call ${outcome} (${verdict.reasonCode}). ${verdict.reason}${receipt}`;
+  return `Governor: ${refusalClause(verdict)}`;
+}
+
+export function refusalClause(verdict: Verdict): string {
+  const outcome = verdict.decision === 'defer' ? 'needs approval' : 'was denied';
+  return `this call ${outcome} and did not run ${groundsOf(verdict)}`;
+}
+
+/** For a result that could not be screened. The model must not take the call for undone, and repeat it. */
+export function withheldResult(verdict: Verdict): GovernorDenied {
+  return new GovernorDenied(verdict, `Governor: this call did run, but its result was withheld ${groundsOf(verdict)}`);
+}
+
+function groundsOf({ reasonCode, reason, receiptId }: Verdict): string {
+  return `(${reasonCode}). ${reason}${receiptId === undefined ? '' : ` Receipt: ${receiptId}`}`;
 }
 
 export class GovernorDenied extends Error {
@@ -57,8 +69,8 @@ export class GovernorDenied extends Error {
   readonly receiptId: string | undefined;
   readonly verdict: Verdict;
 
-  constructor(verdict: Verdict) {
-    super(refusalText(verdict));
+  constructor(verdict: Verdict, message = refusalText(verdict)) {
+    super(message);
     this.reasonCode = verdict.reasonCode;
     this.guard = verdict.guard;
     this.reason = verdict.reason;

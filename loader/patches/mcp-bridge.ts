@@ -1,7 +1,7 @@
 // One agent call passes the function tool, the SDK's MCPServer and the MCP client. The server decides it
 // (agents/mcp-servers.ts), and the client patch learns so here, which keeps it to one decision and one record.
-import type { Call } from '../../src/call.ts';
-import { type ApplicationServer, activeStep, currentScope, type Origin } from '../scope.ts';
+import type { Call, Origin } from '../../src/call.ts';
+import { type ApplicationServer, activeStep, currentScope } from '../scope.ts';
 
 /** The SDK server on whose behalf a client is connecting, listing or calling, if any. Its name is `Call.server`. */
 export function applicationServer(): ApplicationServer | undefined {

@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { type Config, type Flags, readConfig } from '../config.ts';
 import { STOPPED, UserError } from '../errors.ts';
+import { GATE_OFF } from '../gate/off.ts';
 import { openGate } from '../gate/open.ts';
 import type { Gate } from '../gate/types.ts';
 import { withSecrets } from '../launch/environment.ts';
@@ -23,22 +24,6 @@ interface ProxyFlags extends Flags, ServerFlags {
   listen?: string;
   conversation?: string;
 }
-
-const SWITCHED_OFF: Gate = {
-  traits: () => ({ onDeny: 'result', guardsInput: false, guardsOutput: false }),
-  decide: async () => ({
-    decision: 'permit',
-    reasonCode: 'permit.default',
-    guard: 'gate',
-    reason: 'Governor is off.',
-    rule: null,
-    tier: 'yellow',
-    findings: [],
-  }),
-  screenResult: async (_, result) => result,
-  withheldTools: async () => new Set(),
-  close: async () => {},
-};
 
 export function define(command: Command): void {
   withServerOptions(withGateOptions(command))
@@ -91,7 +76,7 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
 async function gateFor(config: Config, subject: string, sharesMarks: boolean): Promise<Gate> {
   if (config.mode === 'off') {
     notice(`OFF: calls to ${subject} are neither checked nor recorded.`);
-    return SWITCHED_OFF;
+    return GATE_OFF;
   }
   const policy = checkedPolicy(config);
   await checkSharedStore(config);

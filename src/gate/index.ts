@@ -3,7 +3,7 @@ import { UserError } from '../errors.ts';
 import { homeFolder } from '../home.ts';
 import { Policy } from '../policy/policy.ts';
 import { notice } from '../terminal/text.ts';
-import type { Verdict } from '../verdict.ts';
+import { GATE_OFF } from './off.ts';
 import { openGate } from './open.ts';
 import type { Gate } from './types.ts';
 
@@ -17,24 +17,6 @@ export interface CreateGateOptions extends Pick<Flags, 'agentId' | 'observe' | '
   capabilityToken?: string;
 }
 
-const UNGOVERNED: Verdict = {
-  decision: 'permit',
-  reasonCode: 'permit.default',
-  guard: 'gate',
-  reason: 'GOVERNOR_MODE is off.',
-  rule: null,
-  tier: 'yellow',
-  findings: [],
-};
-
-const OFF: Gate = {
-  traits: () => ({ onDeny: 'result', guardsInput: false, guardsOutput: false }),
-  decide: async () => ({ ...UNGOVERNED }),
-  screenResult: async (_call, result) => result,
-  withheldTools: async () => new Set(),
-  close: async () => {},
-};
-
 /** The whole pipeline, for a custom loop. What the options leave out comes from the `GOVERNOR_` variables. */
 export async function createGate(options: CreateGateOptions): Promise<Gate> {
   if (!(options?.policy instanceof Policy)) {
@@ -44,7 +26,7 @@ export async function createGate(options: CreateGateOptions): Promise<Gate> {
   const config = readConfig({ ...flags, quiet });
   if (config.mode === 'off') {
     notice('GOVERNOR_MODE is off: no call is checked or recorded.');
-    return OFF;
+    return GATE_OFF;
   }
   const home = homeFolder(config.home);
   // The policy keeps calls out of the home that it was loaded with, which must be this gate's.

@@ -2,7 +2,7 @@ import { assess, isExcepted } from '../policy/index.ts';
 import { screenValue } from '../screen/index.ts';
 import { toolLabel } from '../terminal/approval.ts';
 import { printable } from '../terminal/text.ts';
-import { GovernorDenied } from '../verdict.ts';
+import { withheldResult } from '../verdict.ts';
 import type { Conversations } from './conversations.ts';
 import { harvest } from './flow/harvest.ts';
 import { secretMarks } from './flow/secret-flow.ts';
@@ -29,7 +29,6 @@ export async function screenResult<Result>(
     return services.isObserving ? result : value;
   } catch (error) {
     const verdict = faultDenial(error);
-    verdict.reason = `The tool itself did run, but its result is withheld. ${verdict.reason}`;
     try {
       const { reasonCode, reason } = verdict;
       verdict.receiptId = report(
@@ -43,7 +42,7 @@ export async function screenResult<Result>(
       // It is withheld whether or not that could be recorded.
     }
     if (services.isObserving) return result;
-    throw new GovernorDenied(verdict);
+    throw withheldResult(verdict);
   }
 }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { openSync, readdirSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../call.ts';
 import type { Config } from '../config.ts';
@@ -24,6 +24,7 @@ export class Tally {
   readonly #counts = { permit: 0, defer: 0, deny: 0, observed: 0, approved: 0 };
   readonly #attached = new Set<string>();
   readonly #tools = new Set<string>();
+  #descriptor: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(config: Config) {
@@ -63,8 +64,8 @@ export class Tally {
     this.#timer = undefined;
     const totals: Totals = { ...this.#counts, attached: [...this.#attached], tools: [...this.#tools] };
     try {
-      writeFileSync(`${this.#file}.part`, JSON.stringify(totals));
-      renameSync(`${this.#file}.part`, this.#file);
+      // The totals only grow, so one write replaces the last whole. Replacing the file would take a hundred times as long.
+      writeSync((this.#descriptor ??= openSync(this.#file, 'w')), JSON.stringify(totals), 0);
     } catch {
       // The launch has ended or the disk is full. Only the summary is the poorer: the audit is the record.
     }
@@ -74,7 +75,8 @@ export class Tally {
 export function readTotals(runFolder: string): Totals {
   const parts: Totals[] = readdirSync(runFolder)
     .filter((name) => name.endsWith('.json'))
-    .map((name) => JSON.parse(readFileSync(join(runFolder, name), 'utf8')));
+    .map((name) => readFileSync(join(runFolder, name), 'utf8'))
+    .flatMap((text) => (text.endsWith('}') ? [JSON.parse(text)] : []));
   const sum = (key: Count) => parts.reduce((total, part) => total + part[key], 0);
   const union = (key: 'attached' | 'tools') => [...new Set(parts.flatMap((part) => part[key]))].sort();
   return {

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { digestArgs } from '../audit/digest.ts';
-import type { Call, Conversation, ToolDefinition } from '../call.ts';
+import { type Action, type Call, type Conversation, callFrom, type Origin, type ToolDefinition } from '../call.ts';
 import type { DecideOptions, Gate, ServerIdentity } from '../gate/types.ts';
 import { isRecord } from '../json.ts';
 import { screenTool } from '../screen/index.ts';
-import { GovernorDenied, refusalText, type Verdict } from '../verdict.ts';
+import { GovernorDenied, refusalClause, refusalText, type Verdict } from '../verdict.ts';
 import { rootFolders } from './folders.ts';
 import {
   type Fields,
@@ -22,6 +22,8 @@ import { BoundedMap } from '../bounded-map.ts';
 /** How long a permitted call may take to come back with the input that its server asked for. */
 const CONTINUATION_MS = 10 * 60_000;
 
+const NO_ORIGIN: Origin = {};
+
 /** One request on its way to the server, and what its response is screened as. */
 export interface Exchange {
   request: McpRequest;
@@ -33,7 +35,7 @@ export interface Exchange {
 /** What the code around a client knows of a request. */
 export interface Circumstances {
   /** The agent, context and conversation on whose behalf it is made. */
-  origin?: Partial<Call>;
+  origin?: Origin;
   /** The call that it carries out, if a layer above has already permitted it. */
   decided?: Call;
 }
@@ -41,25 +43,25 @@ export interface Circumstances {
 /** One client's connection to one server: what the client patch and the proxy both do with its messages. */
 export class McpSession {
   readonly identity: ServerIdentity;
-  private readonly gate: Gate;
-  private readonly conversation: Conversation;
-  private folders: readonly string[] | undefined;
-  private readonly tools = new BoundedMap<unknown, ToolDefinition>();
-  private readonly taskCalls = new BoundedMap<unknown, Call>();
-  private readonly refusedTasks = new BoundedMap<unknown, { task: Fields; result: Fields }>();
+  readonly #gate: Gate;
+  readonly #conversation: Conversation;
+  #folders: readonly string[] | undefined;
+  readonly #tools = new BoundedMap<unknown, ToolDefinition>();
+  readonly #taskCalls = new BoundedMap<unknown, Call>();
+  readonly #refusedTasks = new BoundedMap<unknown, { task: Fields; result: Fields }>();
   /** For each call that awaits input, when each of its permitted retries lapses. */
-  private readonly continuations = new BoundedMap<unknown, number[]>();
+  readonly #continuations = new BoundedMap<unknown, number[]>();
 
   /** Without a conversation, the connection is one of its own. */
   constructor(gate: Gate, identity: ServerIdentity, conversation: string = randomUUID()) {
-    this.conversation = { id: `mcp:${conversation}` };
-    this.gate = gate;
+    this.#conversation = { id: `mcp:${conversation}` };
+    this.#gate = gate;
     this.identity = identity;
   }
 
   /** Where the server may start a relative path. None is forgotten, since nothing says when the server lets go of one. */
   addFolders(folders: readonly string[]): void {
-    if (folders.length > 0) this.folders = [...new Set([...(this.folders ?? []), ...folders])];
+    if (folders.length > 0) this.#folders = [...new Set([...(this.#folders ?? []), ...folders])];
   }
 
   /** Takes note of any roots in what the client answers to the server. */
@@ -68,13 +70,14 @@ export class McpSession {
   }
 
   definitionOf(tool: unknown): ToolDefinition | undefined {
-    return this.tools.get(tool);
+    return this.#tools.get(tool);
   }
 
-  /** What this connection knows of a tool, for a layer above that builds the call itself. */
-  describe(tool: string): Partial<Call> {
-    const { reportedServer, serverAddress, annotations, folders } = this.callOf(tool);
-    return { reportedServer, serverAddress, annotations, folders };
+  /** A call to one of this server's tools, with all that the connection knows of it. */
+  actionOf(tool: string, args?: unknown): Action {
+    const { server, reportedServer, serverAddress } = this.identity;
+    const annotations = this.#tools.get(tool)?.annotations;
+    return { tool, args, kind: 'mcp', server, reportedServer, serverAddress, annotations, folders: this.#folders };
   }
 
   /** Decides a tool call or the reading of a file or web resource, waiting out any review. Other requests only get a name to be screened under. */
@@ -84,19 +87,23 @@ export class McpSession {
     { origin, decided }: Circumstances = {},
   ): Promise<Exchange> {
     const params = fieldsOf(request.params);
-    for (const answer of Object.values(fieldsOf(params.inputResponses))) this.noteAnswer(answer);
-    const call = decided ?? this.callIn(request.method, params, origin);
-    if (!call) return this.admitOther(request, params, origin);
+    if (isRecord(params.inputResponses))
+      for (const answer of Object.values(params.inputResponses)) this.noteAnswer(answer);
+    const call = decided ?? this.#callIn(request.method, params, origin);
+    if (!call) return this.#admitOther(request, params, origin);
     const exchange = { request, call };
-    const isUnderWay = decided ? isRetry(params) : request.method === 'tasks/update' || this.takeRetry(call, params);
+    const isUnderWay = decided ? isRetry(params) : request.method === 'tasks/update' || this.#takeRetry(call, params);
     if (isUnderWay) return this.resume(exchange, options);
-    return decided ? exchange : this.withVerdict(exchange, await this.gate.decide(call, options));
+    return decided ? exchange : this.#withVerdict(exchange, await this.#gate.decide(call, options));
   }
 
   /** Lets a permitted call go on with the input that its server asked for, unless it would now be denied. */
   async resume(exchange: Exchange, options?: DecideOptions): Promise<Exchange> {
-    const call = { ...exchange.call, folders: this.folders };
-    return this.withVerdict(exchange, await this.gate.decide(call, { ...options, isContinuation: true }));
+    const call = { ...exchange.call, folders: this.#folders };
+    return this.#withVerdict(
+      exchange,
+      await this.#gate.decide(call, { signal: options?.signal, isContinuation: true }),
+    );
   }
 
   /** Whether a request of this method may be decided, and not just screened. */
@@ -112,24 +119,24 @@ export class McpSession {
     try {
       switch (request.method) {
         case 'tools/list':
-          if (Array.isArray(fields.tools)) return await this.screenTools(fields, fields.tools);
+          if (Array.isArray(fields.tools)) return await this.#screenTools(fields, fields.tools);
           break;
         case 'initialize':
         case 'server/discover':
-          return await this.gate.screenResult(call, await this.screenInstructions(result));
+          return await this.#gate.screenResult(call, await this.#screenInstructions(result));
       }
-      if (McpSession.decides(request.method)) this.noteUnfinished(call, fields);
-      return await this.gate.screenResult(call, result);
+      if (McpSession.decides(request.method)) this.#noteUnfinished(call, fields);
+      return await this.#gate.screenResult(call, result);
     } catch (error) {
       if (!(error instanceof GovernorDenied)) throw error;
       if (request.method !== 'tools/call') throw withheldError(error);
-      return this.failure(fieldsOf(request.params), `Governor: ${withheldText(error.reasonCode, error.reason)}`);
+      return this.#failure(fieldsOf(request.params), error.message);
     }
   }
 
   /** A JSON-RPC error's message and data reach the model as surely as a result does. */
   async screenError<Failure>({ call }: Exchange, error: Failure): Promise<Failure> {
-    return this.screen(call, error);
+    return this.#screen(call, error);
   }
 
   /** Whether a request from the server puts the server's words before the client's model. */
@@ -138,99 +145,95 @@ export class McpSession {
   }
 
   async screenServerRequest<Request extends McpRequest>(request: Request): Promise<Request> {
-    const params = await this.screen(this.callOf(request.method), request.params);
+    const params = await this.#screen(this.#callOf(request.method), request.params);
     return params === request.params ? request : { ...request, params };
   }
 
-  private async screen<Value>(call: Call, value: Value): Promise<Value> {
+  async #screen<Value>(call: Call, value: Value): Promise<Value> {
     try {
-      return await this.gate.screenResult(call, value);
+      return await this.#gate.screenResult(call, value);
     } catch (error) {
       throw error instanceof GovernorDenied ? withheldError(error) : error;
     }
   }
 
-  private callOf(tool: string, args?: unknown, origin?: Partial<Call>): Call {
-    const { server, reportedServer, serverAddress } = this.identity;
-    const annotations = this.tools.get(tool)?.annotations;
-    const conversation = origin?.conversation ?? this.conversation;
-    const call: Call = { tool, args, kind: 'mcp', server, reportedServer, serverAddress, annotations, conversation };
-    if (this.folders) call.folders = this.folders;
-    return origin ? { ...origin, ...call } : call;
+  #callOf(tool: string, args?: unknown, origin: Origin = NO_ORIGIN): Call {
+    const call = callFrom(origin, this.actionOf(tool, args));
+    call.conversation ??= this.#conversation;
+    return call;
   }
 
-  private callIn(method: string, params: Fields, origin?: Partial<Call>): Call | undefined {
-    if (method === 'tasks/update') return this.taskCalls.get(params.taskId);
-    if (method === 'resources/read' && isLocation(params.uri)) return this.callOf(method, { uri: params.uri }, origin);
+  #callIn(method: string, params: Fields, origin?: Origin): Call | undefined {
+    if (method === 'tasks/update') return this.#taskCalls.get(params.taskId);
+    if (method === 'resources/read' && isLocation(params.uri)) return this.#callOf(method, { uri: params.uri }, origin);
     if (method !== 'tools/call') return undefined;
     if (typeof params.name !== 'string') throw new RpcError(INVALID_PARAMS, 'tools/call needs the name of a tool.');
-    return this.callOf(params.name, params.arguments ?? {}, origin);
+    return this.#callOf(params.name, params.arguments ?? {}, origin);
   }
 
   /** Only a tool's result can say that it failed. Any other refusal is an error. */
-  private withVerdict(exchange: Exchange, verdict: Verdict): Exchange {
+  #withVerdict(exchange: Exchange, verdict: Verdict): Exchange {
     if (verdict.decision === 'permit') return exchange;
     const { method, params } = exchange.request;
-    const text = refusalText(verdict);
-    if (method !== 'tools/call') throw new RpcError(INTERNAL_ERROR, text.replace(/^Governor: /, ''));
-    return { ...exchange, answer: this.failure(fieldsOf(params), text) };
+    if (method !== 'tools/call') throw new RpcError(INTERNAL_ERROR, refusalClause(verdict));
+    return { ...exchange, answer: this.#failure(fieldsOf(params), refusalText(verdict)) };
   }
 
-  private admitOther(request: McpRequest, { taskId }: Fields, origin?: Partial<Call>): Exchange {
-    const call = this.taskCalls.get(taskId) ?? this.callOf(request.method, undefined, origin);
-    const refused = this.refusedTasks.get(taskId);
+  #admitOther(request: McpRequest, { taskId }: Fields, origin?: Origin): Exchange {
+    const call = this.#taskCalls.get(taskId) ?? this.#callOf(request.method, undefined, origin);
+    const refused = this.#refusedTasks.get(taskId);
     return { request, call, answer: request.method === 'tasks/result' ? refused?.result : refused?.task };
   }
 
   /** A failed tool result. A client that asked for a task gets one that has already ended with that result. */
-  private failure(params: Fields, text: string): Fields {
+  #failure(params: Fields, text: string): Fields {
     const result = { content: [{ type: 'text', text }], isError: true };
     if (statelessRevision(params)) return { ...result, resultType: 'complete' };
     if (params.task === undefined) return result;
     const now = new Date().toISOString();
     // Not `failed`: clients then report that alone, and never fetch the result that says why.
     const task = { taskId: randomUUID(), status: 'completed', ttl: null, createdAt: now, lastUpdatedAt: now };
-    this.refusedTasks.set(task.taskId, { task, result });
+    this.#refusedTasks.set(task.taskId, { task, result });
     return { task };
   }
 
-  private async screenTools(result: Fields, listed: unknown[]): Promise<Fields> {
+  async #screenTools(result: Fields, listed: unknown[]): Promise<Fields> {
     const named = listed.filter((tool): tool is ToolDefinition => isRecord(tool) && typeof tool.name === 'string');
-    const withheld = await this.gate.withheldTools(this.identity, named);
+    const withheld = await this.#gate.withheldTools(this.identity, named);
     const tools = named.filter(({ name }) => !withheld.has(name));
-    for (const tool of tools) this.tools.set(tool.name, tool);
+    for (const tool of tools) this.#tools.set(tool.name, tool);
     return tools.length === listed.length ? result : { ...result, tools };
   }
 
-  private async screenInstructions(result: unknown): Promise<unknown> {
+  async #screenInstructions(result: unknown): Promise<unknown> {
     const { instructions, ...rest } = fieldsOf(result);
     if (typeof instructions !== 'string') return result;
     // Clean instructions are kept from the gate, which would pin them: many name the date or the user.
     const asTool = instructionsAsTool(instructions);
     if (screenTool(asTool).length === 0) return result;
-    return (await this.gate.withheldTools(this.identity, [asTool])).size > 0 ? rest : result;
+    return (await this.#gate.withheldTools(this.identity, [asTool])).size > 0 ? rest : result;
   }
 
-  private noteUnfinished(call: Call, result: Fields): void {
+  #noteUnfinished(call: Call, result: Fields): void {
     const taskId = result.resultType === 'task' ? result.taskId : fieldsOf(result.task).taskId;
-    if (typeof taskId === 'string') this.taskCalls.set(taskId, call);
+    if (typeof taskId === 'string') this.#taskCalls.set(taskId, call);
     if (result.resultType !== 'input_required') return;
     const key = continuationKey(call, result.requestState);
-    this.continuations.set(key, [...this.liveContinuations(key), Date.now() + CONTINUATION_MS]);
+    this.#continuations.set(key, [...this.#liveContinuations(key), Date.now() + CONTINUATION_MS]);
   }
 
   /** A retry is the call that was already decided only if it repeats it exactly, and only once. */
-  private takeRetry(call: Call, params: Fields): boolean {
+  #takeRetry(call: Call, params: Fields): boolean {
     if (!isRetry(params)) return false;
     const key = continuationKey(call, params.requestState);
-    const [first, ...others] = this.liveContinuations(key);
-    if (others.length > 0) this.continuations.set(key, others);
-    else this.continuations.delete(key);
+    const [first, ...others] = this.#liveContinuations(key);
+    if (others.length > 0) this.#continuations.set(key, others);
+    else this.#continuations.delete(key);
     return first !== undefined;
   }
 
-  private liveContinuations(key: string): number[] {
-    return this.continuations.get(key)?.filter((lapse) => lapse > Date.now()) ?? [];
+  #liveContinuations(key: string): number[] {
+    return this.#continuations.get(key)?.filter((lapse) => lapse > Date.now()) ?? [];
   }
 }
 
@@ -248,11 +251,7 @@ function continuationKey({ tool, args }: Call, requestState: unknown): string {
   return digestArgs([tool, args, requestState ?? null]);
 }
 
-/** The gate words its reason for a tool's result, but here there may have been no tool. */
+/** For what is not a tool's result, where no tool may have run. */
 function withheldError({ reasonCode, reason }: GovernorDenied): RpcError {
-  return new RpcError(INTERNAL_ERROR, withheldText(reasonCode, reason.replace(/^The tool itself did run[^.]*\. /, '')));
-}
-
-function withheldText(reasonCode: string, reason: string): string {
-  return `what the server sent was withheld (${reasonCode}). ${reason}`;
+  return new RpcError(INTERNAL_ERROR, `what the server sent was withheld (${reasonCode}). ${reason}`);
 }

@@ -1,8 +1,8 @@
 // What every patch does with a call: say where it comes from, put it to the gate, and carry a refusal back.
-import type { Call } from '../../../src/call.ts';
+import { type Action, type Call, callFrom, type Origin } from '../../../src/call.ts';
 import { GovernorDenied, type Verdict } from '../../../src/verdict.ts';
 import { runtime } from '../../runtime.ts';
-import { activeStep, currentScope, type Origin, type Run } from '../../scope.ts';
+import { activeStep, currentScope, type Run } from '../../scope.ts';
 import type { PackageCopy } from '../seam.ts';
 import { conversationAt } from './conversation.ts';
 import { type Agent, borrow, type RunContext, type ToolCall } from './sdk.ts';
@@ -17,7 +17,11 @@ export interface Site {
 const NO_TRACE = 'no-op';
 
 /** Without a copy of the core package, as in a realtime session, there is no trace to name. */
-export function originOf(copy: PackageCopy | undefined, { agent, runContext, toolCall, run }: Site): Origin {
+export function callAt(copy: PackageCopy | undefined, site: Site, action: Action): Call {
+  return callFrom(originOf(copy, site), action);
+}
+
+function originOf(copy: PackageCopy | undefined, { agent, runContext, toolCall, run }: Site): Origin {
   const tracing = copy && borrow(copy, 'tracing');
   const traceId = tracing?.getCurrentTrace()?.traceId;
   const isTraced = traceId !== undefined && traceId !== NO_TRACE;
@@ -30,10 +34,6 @@ export function originOf(copy: PackageCopy | undefined, { agent, runContext, too
     traceId: isTraced ? traceId : undefined,
     spanId: isTraced ? tracing?.getCurrentSpan()?.spanId : undefined,
   };
-}
-
-export function originIn({ agent, context, conversation, callId, traceId, spanId }: Call): Origin {
-  return { agent, context, conversation, callId, traceId, spanId };
 }
 
 export function decide(call: Call, signal = currentScope().run?.signal): Promise<Verdict> {

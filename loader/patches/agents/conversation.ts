@@ -15,11 +15,12 @@ export interface RunOptions {
 // Some providers number their calls from 0 in every conversation. Ids at least this long are taken to be unique.
 const UNIQUE_ID_LENGTH = 16;
 
-const conversationsByResponse = new BoundedMap<unknown, string>();
+const conversationsByResponse = new BoundedMap<string, string>();
 
 export async function describeRun(input: unknown, options: RunOptions): Promise<Run> {
   const state = isRunState(input) ? input : undefined;
   const history = () => [...itemsOf(state?._originalInput ?? input), ...(state?._generatedItems.map(rawItemOf) ?? [])];
+  let promptDigest: string | undefined;
   const step = activeStep();
   const inherited = step?.origin.conversation;
   return {
@@ -27,7 +28,7 @@ export async function describeRun(input: unknown, options: RunOptions): Promise<
       id: (await declaredId(options, state)) ?? `run:${randomUUID()}`,
       earlierKeys: () => historyKeys(history()),
     },
-    userText: () => textOf(history().findLast(isUserMessage)),
+    promptDigest: () => (promptDigest ??= digestOf(history().findLast(isUserMessage))),
     signal: options.signal ?? step?.signal,
   };
 }
@@ -47,26 +48,26 @@ export function noteLastResponse(run: Run, responseId: string | undefined): void
 /** The current conversation, as seen from one call. A nested run's calls count as the outermost one, which the history shows. */
 export function conversationAt(toolCall: ToolCall | undefined, run = currentScope().run): Conversation | undefined {
   if (!run || !toolCall || 'historyKey' in run.conversation) return run?.conversation;
-  return {
-    ...run.conversation,
-    get historyKey() {
-      return keyOf(toolCall.callId, run.userText);
-    },
-  };
+  const { id, earlierKeys } = run.conversation;
+  return { id, earlierKeys, historyKey: keyOf(toolCall.callId, run.promptDigest) };
 }
 
 function historyKeys(history: readonly unknown[]): string[] {
   const keys = new Set<string>();
-  let userText = '';
+  let prompt: unknown;
   for (const item of history) {
-    if (isUserMessage(item)) userText = textOf(item);
-    else if (isRecord(item) && typeof item.callId === 'string') keys.add(keyOf(item.callId, () => userText));
+    if (isUserMessage(item)) prompt = item;
+    else if (isRecord(item) && typeof item.callId === 'string') keys.add(keyOf(item.callId, () => digestOf(prompt)));
   }
   return [...keys];
 }
 
-function keyOf(callId: string, userText: () => string): string {
-  return callId.length >= UNIQUE_ID_LENGTH ? `call:${callId}` : `call:${callId}:${hash('sha256', userText())}`;
+function keyOf(callId: string, promptDigest: () => string): string {
+  return callId.length >= UNIQUE_ID_LENGTH ? `call:${callId}` : `call:${callId}:${promptDigest()}`;
+}
+
+function digestOf(message: unknown): string {
+  return hash('sha256', textOf(message));
 }
 
 export function isRunState(input: unknown): input is RunState {

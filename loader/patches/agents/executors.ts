@@ -1,10 +1,11 @@
 import { type PackageCopy, rebind } from '../seam.ts';
 import { type BuiltInExports, patchBuiltInTools } from './built-in-tools.ts';
+import { type ComputerExports, patchComputer } from './computer.ts';
 import { expectRunnerCall } from './function-tools.ts';
 import { type HandoffExports, patchHandoffs } from './handoffs.ts';
 import type { Agent, ToolCall } from './sdk.ts';
 
-interface ExecutorExports extends BuiltInExports, HandoffExports {
+interface ExecutorExports extends BuiltInExports, ComputerExports, HandoffExports {
   executeFunctionToolCalls(this: void, agent: Agent, runs: { toolCall: ToolCall }[], ...rest: unknown[]): unknown;
 }
 
@@ -15,5 +16,6 @@ export function patchExecutors(exports: ExecutorExports, copy: PackageCopy): voi
     return original(agent, runs, ...rest);
   });
   patchBuiltInTools(exports, copy);
+  patchComputer(exports, copy);
   patchHandoffs(exports, copy);
 }

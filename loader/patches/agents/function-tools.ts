@@ -1,15 +1,15 @@
 // Function tools, MCP tools, agents as tools and the sandbox's tools. A run reaches them through
 // `invokeFunctionTool`; a custom loop may call `tool.invoke` itself. Both are decided before the tool's timeout starts.
 import { isDeepStrictEqual } from 'node:util';
-import type { Call } from '../../../src/call.ts';
+import type { Action, Call } from '../../../src/call.ts';
 import { GovernorDenied } from '../../../src/verdict.ts';
 import { runtime } from '../../runtime.ts';
 import { activeStep, currentScope, type Step, withStep } from '../../scope.ts';
 import { type PackageCopy, rebind } from '../seam.ts';
-import { asResult, originOf, parseArguments, refusalOf, type Site } from './calls.ts';
+import { asResult, callAt, decide, parseArguments, type Site } from './calls.ts';
 import { type InputParser, type Parsed, parserFor } from './parsers.ts';
 import { realtimeSiteOf } from './realtime.ts';
-import { sandboxCallOf } from './sandbox.ts';
+import { withSandbox } from './sandbox.ts';
 import { type Agent, borrow, type RunContext, type Tool, type ToolCall } from './sdk.ts';
 
 interface Details {
@@ -125,17 +125,18 @@ async function govern(copy: PackageCopy, invocation: Invocation, invoke: () => P
   // The SDK is about to reject this input in its own way, without running the tool.
   if (!parsed.success) return proceed();
 
-  const origin = originOf(copy, site ?? { runContext, toolCall: details?.toolCall });
-  const call: Call = { ...namesOf(copy, tool), args: parsed.value, ...origin, ...sandboxCallOf(tool, input) };
-  const step: Step = { origin, signal: details?.signal ?? (site?.run ?? currentScope().run)?.signal, ended: false };
+  const action = withSandbox(tool, actionOf(copy, tool, parsed.value), input);
+  const call = callAt(copy, site ?? { runContext, toolCall: details?.toolCall }, action);
+  const signal = details?.signal ?? (site?.run ?? currentScope().run)?.signal;
+  const step: Step = { origin: call, signal, ended: false };
 
   if (definition?.isMcp) {
     step.mcp = { toolName: call.tool };
   } else if (claimFromWrapper(call)) {
     return proceed();
   } else {
-    const denied = await refusalOf(call, step.signal);
-    if (denied) throw denied;
+    const verdict = await decide(call, signal);
+    if (verdict.decision !== 'permit') throw new GovernorDenied(verdict);
     if (!definition) step.decided = call;
   }
 
@@ -156,9 +157,11 @@ function parseAhead({ input, details }: Invocation, parser: InputParser | undefi
   return { parsed, proceed: () => parser.handOver(input, parsed, invoke) };
 }
 
-function namesOf(copy: PackageCopy, tool: Tool): Pick<Call, 'tool' | 'aliases'> {
+function actionOf(copy: PackageCopy, tool: Tool, args: unknown): Action {
   const qualified = copy.attached.has('identity') && borrow(copy, 'identity').getFunctionToolQualifiedName(tool);
-  return qualified && qualified !== tool.name ? { tool: qualified, aliases: [tool.name] } : { tool: tool.name };
+  return qualified && qualified !== tool.name
+    ? { tool: qualified, args, aliases: [tool.name] }
+    : { tool: tool.name, args };
 }
 
 /** True if the application wrapped this tool's `invoke`, and the very same call was just permitted for the wrapper. */

@@ -1,5 +1,5 @@
 import { type PackageCopy, rebind } from '../seam.ts';
-import { asResult, originOf, parseArguments, refusalOf, type Site } from './calls.ts';
+import { asResult, callAt, parseArguments, refusalOf, type Site } from './calls.ts';
 import { parserFor } from './parsers.ts';
 import { type Agent, borrow, type RunContext, type RunItem, type ToolCall } from './sdk.ts';
 
@@ -66,7 +66,7 @@ export async function governHandoff(
   const parser = parserFor(handoff.inputJsonSchema);
   const parsed = parser?.parse(input);
   const args = parsed?.success ? parsed.value : parseArguments(input);
-  const denied = await refusalOf({ tool: handoff.toolName, kind: 'handoff', args, ...originOf(copy, site) });
+  const denied = await refusalOf(callAt(copy, site, { tool: handoff.toolName, kind: 'handoff', args }));
   if (denied) return refuse(asResult(denied));
   return parser && parsed ? parser.handOver(input, parsed, proceed) : proceed();
 }

@@ -3,7 +3,7 @@ import type { Call } from '../../../src/call.ts';
 import { isRecord } from '../../../src/json.ts';
 import { runtime } from '../../runtime.ts';
 import { type PackageCopy, rebind } from '../seam.ts';
-import { asResult, originOf, parseArguments, refusalOf, type Site } from './calls.ts';
+import { asResult, callAt, parseArguments, refusalOf, type Site } from './calls.ts';
 import type { Agent, RunItem, RunState, Tool } from './sdk.ts';
 
 interface ApprovalRequest {
@@ -51,13 +51,7 @@ export function hostedMcpCall(
   tool: unknown,
   input: unknown,
 ): Call {
-  return {
-    tool: String(tool),
-    kind: 'mcp',
-    server: String(server),
-    args: parseArguments(input),
-    ...originOf(copy, site),
-  };
+  return callAt(copy, site, { tool: String(tool), kind: 'mcp', server: String(server), args: parseArguments(input) });
 }
 
 export function patchHostedMcp(exports: ApprovalExports, copy: PackageCopy): void {

@@ -3,7 +3,7 @@ import { notice } from '../../../src/terminal/text.ts';
 import { runtime } from '../../runtime.ts';
 import { currentScope, type Run } from '../../scope.ts';
 import { type PackageCopy, rebind } from '../seam.ts';
-import { decide, originOf, type Site } from './calls.ts';
+import { callAt, decide, type Site } from './calls.ts';
 import type { Handoff } from './handoffs.ts';
 import { askingEveryTime, isHostedMcp } from './hosted-mcp.ts';
 import { noteSandboxTools } from './sandbox.ts';
@@ -63,7 +63,7 @@ async function mayOffer(copy: PackageCopy, tool: Tool, site: Site): Promise<bool
   if (known !== undefined) return known;
 
   const args = 'environment' in tool ? { environment: tool.environment } : tool.providerData;
-  const verdict = await decide({ tool: tool.name, kind: 'hosted', args, ...originOf(copy, site) });
+  const verdict = await decide(callAt(copy, site, { tool: tool.name, kind: 'hosted', args }));
   const permitted = verdict.decision === 'permit';
   if (!permitted || verdict.guard === 'approval') settled.set(key, permitted);
   if (!permitted && !runtime().config.quiet) notice(`the hosted tool ${tool.name} is withheld from the model`);

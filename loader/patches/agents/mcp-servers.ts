@@ -1,10 +1,10 @@
 // An MCP tool's call is decided at its `MCPServer`, the one place that knows the application's name for the server
 // and the server's name for the tool. That also covers servers which the application wrote without an MCP client.
 // Where a patched client has described the server, it does the screening; otherwise that is done here.
-import type { Call, ToolDefinition } from '../../../src/call.ts';
+import { type Call, callFrom, type ToolDefinition } from '../../../src/call.ts';
 import { refusalText, type Verdict } from '../../../src/verdict.ts';
 import { runtime } from '../../runtime.ts';
-import { type ApplicationServer, activeStep, currentScope, type Step, withScope } from '../../scope.ts';
+import { type ApplicationServer, activeStep, type Step, withServer } from '../../scope.ts';
 import { rebind } from '../seam.ts';
 import { decide } from './calls.ts';
 import { type FunctionTool, leaveToMcpServer } from './function-tools.ts';
@@ -47,7 +47,7 @@ function governServer(holder: Server): void {
     if (!original || governedMethods.has(original)) continue;
     const governed: Method = function (...parameters) {
       const server = applicationServerOf(this);
-      const proceed = () => withScope({ ...currentScope(), server }, () => original.apply(this, parameters));
+      const proceed = () => withServer(server, () => original.apply(this, parameters));
       if (name === 'listTools') return proceed().then((tools) => screenList(server, tools as ToolDefinition[]));
       const step = activeStep();
       // A call that the application makes itself is left to the client patch.
@@ -71,24 +71,19 @@ function addressOf(server: ApplicationServer): string {
 }
 
 async function screenList(server: ApplicationServer, tools: ToolDefinition[]): Promise<ToolDefinition[]> {
-  if (server.describe) return tools;
+  if (server.actionOf) return tools;
   const withheld = await runtime().gate.withheldTools({ server: server.name, serverAddress: addressOf(server) }, tools);
   return withheld.size === 0 ? tools : tools.filter((tool) => !withheld.has(tool.name));
 }
 
-function callOf(step: Step, server: ApplicationServer, [name, args]: unknown[]): Call {
+function callOf(step: Step, server: ApplicationServer, [name, given]: unknown[]): Call {
   const tool = String(name);
-  const aliases = step.mcp && step.mcp.toolName !== tool ? [step.mcp.toolName] : undefined;
-  return {
-    serverAddress: addressOf(server),
-    ...server.describe?.(tool),
-    ...step.origin,
-    kind: 'mcp',
-    server: server.name,
-    tool,
-    aliases,
-    args: args ?? {},
-  };
+  const args = given ?? {};
+  const call = callFrom(step.origin, server.actionOf?.(tool, args) ?? { tool, args, serverAddress: addressOf(server) });
+  call.kind = 'mcp';
+  call.server = server.name;
+  if (step.mcp && step.mcp.toolName !== tool) call.aliases = [step.mcp.toolName];
+  return call;
 }
 
 async function governCall(
@@ -104,7 +99,7 @@ async function governCall(
   const result = await proceed().finally(() => {
     step.decided = undefined;
   });
-  return server.describe ? result : runtime().gate.screenResult(call, result);
+  return server.actionOf ? result : runtime().gate.screenResult(call, result);
 }
 
 /** The function tool above turns the noted refusal into the tool's result. A throw would reach `errorFunction` twice. */

@@ -2,7 +2,7 @@
 // executor, so they are decided on their way from the transport to the session.
 import { randomUUID } from 'node:crypto';
 import { runtime } from '../../runtime.ts';
-import { currentScope, type Run, withScope } from '../../scope.ts';
+import { currentScope, type Run, withRun } from '../../scope.ts';
 import { rebind } from '../seam.ts';
 import { asResult, refusalOf, type Site } from './calls.ts';
 import { governHandoff, type Handoff } from './handoffs.ts';
@@ -78,7 +78,7 @@ export function patchRealtime(exports: RealtimeExports): void {
           return on.call(transport, name, isSessions ? governedListener(watched, name, listener) : listener);
         };
         try {
-          return await withScope({ run: watched.run }, () => original.call(this, options));
+          return await withRun(watched.run, () => original.call(this, options));
         } finally {
           transport.on = on;
         }
@@ -99,7 +99,7 @@ export function patchRealtime(exports: RealtimeExports): void {
 function watch(session: Session): Watched {
   const conversation = { id: `realtime:${randomUUID()}` };
   const closing = new AbortController();
-  const run = { conversation, userText: () => conversation.id, signal: closing.signal };
+  const run = { conversation, promptDigest: () => conversation.id, signal: closing.signal };
   // The listeners of a session that connects again still hold the first of these.
   const watched = watchedByContext.get(session.context) ?? { session, handoffs: new Map(), hostedServers: new Map() };
   const renewed = Object.assign(watched, { run, closing });
@@ -139,7 +139,7 @@ function patchAgent(prototype: RealtimeAgent): void {
 function governedListener(watched: Watched, name: string, listener: Listener): Listener {
   const govern = name === 'function_call' ? onFunctionCall : onMcpRequest;
   return (event) =>
-    withScope({ run: watched.run }, () => govern(watched, event, async () => listener(event))).catch((error: unknown) =>
+    withRun(watched.run, () => govern(watched, event, async () => listener(event))).catch((error: unknown) =>
       watched.session.emit('error', { type: 'error', error }),
     );
 }

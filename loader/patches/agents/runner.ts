@@ -1,5 +1,5 @@
 import { runtime } from '../../runtime.ts';
-import { withScope } from '../../scope.ts';
+import { withRun } from '../../scope.ts';
 import { type PackageCopy, rebind } from '../seam.ts';
 import { describeRun, noteLastResponse, type RunOptions } from './conversation.ts';
 import { addTextGuardrails, type GuardedRunner } from './text-rules.ts';
@@ -24,7 +24,7 @@ export function patchRunner(exports: { Runner: { prototype: Runner } }, copy: Pa
         const run = await describeRun(input, options ?? {});
         await runtime().ready();
         addTextGuardrails(copy, this, run, input, runtime().gate.traits());
-        const result = await withScope({ run }, () => original.call(this, agent, input, options));
+        const result = await withRun(run, () => original.call(this, agent, input, options));
         const note = () => noteLastResponse(run, result.lastResponseId);
         if (result.completed) result.completed.then(note, note);
         else note();

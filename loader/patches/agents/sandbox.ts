@@ -1,5 +1,5 @@
 // A sandbox agent's shell and patch tools are function tools that the SDK adds to a copy of the agent each turn.
-import type { Call, Kind } from '../../../src/call.ts';
+import type { Action, Kind } from '../../../src/call.ts';
 import { parseArguments } from './calls.ts';
 import type { Agent, Tool } from './sdk.ts';
 
@@ -17,10 +17,11 @@ export function noteSandboxTools(agent: Agent, prepared: Agent): void {
   for (const tool of prepared.tools) if (!agent.tools.includes(tool)) sandboxRoots.set(tool, { sandboxRoot });
 }
 
-/** What differs about a call if its tool is a sandbox's. */
-export function sandboxCallOf(tool: Tool, input?: string): Partial<Call> | undefined {
+/** The action as it is if its tool is a sandbox's. `input` is a function tool's, as the model sent it. */
+export function withSandbox(tool: Tool, action: Action, input?: string): Action {
   const sandbox = sandboxRoots.get(tool);
-  if (!sandbox || tool.type !== 'function') return sandbox;
+  if (!sandbox) return action;
+  if (tool.type !== 'function') return { ...action, ...sandbox };
   const kind = KINDS_BY_NAME.get(tool.name);
-  return kind === 'patch' ? { ...sandbox, kind, args: parseArguments(input, 'patch') } : { ...sandbox, kind };
+  return { ...action, ...sandbox, kind, args: kind === 'patch' ? parseArguments(input, 'patch') : action.args };
 }

@@ -48,6 +48,16 @@ export interface RunState {
   _previousResponseId?: string;
 }
 
+/** How the Runner carries out a turn's shell, patch or computer calls. */
+export type Executor<Request> = (
+  this: void,
+  agent: Agent,
+  requests: (Request & { toolCall: ToolCall })[],
+  runner: unknown,
+  runContext: RunContext,
+  ...rest: unknown[]
+) => Promise<RunItem[]>;
+
 export interface Guardrail<Input> {
   name: string;
   runInParallel?: false;

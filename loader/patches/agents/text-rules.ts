@@ -4,7 +4,7 @@ import { isRecord } from '../../../src/json.ts';
 import type { Verdict } from '../../../src/verdict.ts';
 import { currentScope, type Run } from '../../scope.ts';
 import type { PackageCopy } from '../seam.ts';
-import { decide, originOf, type Site } from './calls.ts';
+import { callAt, decide, type Site } from './calls.ts';
 import { isRunState, isUserMessage, itemsOf, textOf } from './conversation.ts';
 import { type Agent, borrow, type RunContext } from './sdk.ts';
 
@@ -91,7 +91,7 @@ async function checkOutput(copy: PackageCopy, { agent, context, agentOutput, det
 }
 
 export function decideText(copy: PackageCopy, kind: 'input' | 'output', text: string, site: Site): Promise<Verdict> {
-  return decide({ tool: kind, kind, args: { text }, ...originOf(copy, site) });
+  return decide(callAt(copy, site, { tool: kind, kind, args: { text } }));
 }
 
 function tripwireOf(verdict: Verdict) {

@@ -1,6 +1,6 @@
 // A client tool search with its own `execute` runs application code at the model's request, like any tool.
 import { type PackageCopy, rebind } from '../seam.ts';
-import { originOf, parseArguments, refusalOf, throwIfPolicySays } from './calls.ts';
+import { callAt, parseArguments, refusalOf, throwIfPolicySays } from './calls.ts';
 import { askingEveryTime } from './hosted-mcp.ts';
 import type { Agent, RunContext, Tool } from './sdk.ts';
 
@@ -21,7 +21,7 @@ export function patchToolSearch(exports: ToolSearchExports, copy: PackageCopy): 
     return async (search) => {
       const { agent, runContext, toolCall } = search;
       const args = parseArguments(toolCall.arguments);
-      const denied = await refusalOf({ tool: tool.name, args, ...originOf(copy, { agent, runContext }) });
+      const denied = await refusalOf(callAt(copy, { agent, runContext }, { tool: tool.name, args }));
       // A search's result is a list of tools, with no place for a reason.
       if (denied) {
         throwIfPolicySays(denied);

@@ -5,7 +5,7 @@ import type { DecideOptions } from '../../../src/gate/types.ts';
 import { isRecord } from '../../../src/json.ts';
 import { type Fields, fieldsOf, INTERNAL_ERROR, type McpRequest } from '../../../src/mcp/protocol.ts';
 import { type Exchange, McpSession } from '../../../src/mcp/session.ts';
-import { currentScope, withScope } from '../../scope.ts';
+import { withServer } from '../../scope.ts';
 import { applicationServer, decidedCall, surroundingOrigin } from '../mcp-bridge.ts';
 import { rebind } from '../seam.ts';
 import { type ConnectedClient, connectionOf, endConnection } from './connection.ts';
@@ -172,7 +172,7 @@ function watchRoots(client: Client): void {
 
 /** Handlers inherit the scope in which their server connected, but what they do with other clients is not its doing. */
 function asApplication<T>(work: () => T): T {
-  return applicationServer() ? withScope({ ...currentScope(), server: undefined }, work) : work();
+  return applicationServer() ? withServer(undefined, work) : work();
 }
 
 /** Discovery, the requests inside an `input_required` result and the retry after it pass neither `request` nor `_onrequest`. */

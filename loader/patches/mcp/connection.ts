@@ -38,7 +38,7 @@ export function connectionOf(client: ConnectedClient): Connection {
   const server = identity.server === undefined ? applicationServer() : undefined;
   if (server) {
     identity.server = server.name;
-    server.describe = (tool) => session.describe(tool);
+    server.actionOf = (tool, args) => session.actionOf(tool, args);
   }
   return connection;
 }

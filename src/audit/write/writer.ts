@@ -24,7 +24,7 @@ export interface AuditOptions {
 
 const ROTATE_BYTES = 64 * 2 ** 20;
 const IDLE_SIGN_MS = 20;
-/** For a caller so busy that no timer fires. */
+/** For a writer that is never idle. */
 const BUSY_SIGN_MS = 500;
 
 const unfinishedWriters = new Set<AuditWriter>();
@@ -47,7 +47,8 @@ export class AuditWriter {
   #unsignedSince: number | undefined;
   #timer: NodeJS.Timeout | undefined;
   #lastTime = 0;
-  #timeField = '';
+  #second: number | undefined;
+  #secondText = '';
   #isExiting = false;
 
   constructor(options: AuditOptions) {
@@ -101,11 +102,14 @@ export class AuditWriter {
   }
 
   #timeFieldAt(now: number): string {
-    if (now !== this.#lastTime) {
-      this.#lastTime = now;
-      this.#timeField = `,"time":"${new Date(now).toISOString()}"`;
+    this.#lastTime = now;
+    // Formatting a date costs as much as hashing the record, so it is done once a second.
+    const milliseconds = now % 1000;
+    if (now - milliseconds !== this.#second) {
+      this.#second = now - milliseconds;
+      this.#secondText = new Date(now).toISOString().slice(0, -'000Z'.length);
     }
-    return this.#timeField;
+    return `,"time":"${this.#secondText}${String(milliseconds).padStart(3, '0')}Z"`;
   }
 
   #chainAt(now: number): ChainFile {
@@ -146,7 +150,13 @@ export class AuditWriter {
   #signSoon(now: number): void {
     this.#unsignedSince = now;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#signHead(), IDLE_SIGN_MS).unref();
+    this.#timer = setTimeout(() => this.#signIfIdle(), IDLE_SIGN_MS).unref();
+  }
+
+  #signIfIdle(): void {
+    const quietMs = Date.now() - this.#lastTime;
+    if (quietMs >= 0 && quietMs < IDLE_SIGN_MS / 2) this.#timer?.refresh();
+    else this.#signHead();
   }
 
   #signHead(): void {

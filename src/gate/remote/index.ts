@@ -6,7 +6,7 @@ import type { Config } from '../../config.ts';
 import { messageOf } from '../../errors.ts';
 import { toolLabel } from '../../terminal/approval.ts';
 import { notice, printable } from '../../terminal/text.ts';
-import { GovernorDenied, type Verdict } from '../../verdict.ts';
+import { type Verdict, withheldResult } from '../../verdict.ts';
 import { denial, faultDenial } from '../ruling.ts';
 import type { DecideOptions, Gate, GateTraits, ServerIdentity } from '../types.ts';
 import type { AskOptions, Connection } from './connection.ts';
@@ -79,10 +79,9 @@ class RemoteGate implements Gate {
       }
     } catch (error) {
       refusal = faultDenial(error);
-      refusal.reason = `The tool itself did run, but its result is withheld. ${refusal.reason}`;
     }
     this.#say(`withheld (${refusal.reasonCode}) the result of ${toolLabel(call)}`);
-    throw new GovernorDenied(refusal);
+    throw withheldResult(refusal);
   }
 
   async withheldTools(server: ServerIdentity, tools: readonly ToolDefinition[]): Promise<ReadonlySet<string>> {

@@ -4,6 +4,10 @@ import { fieldsOf } from '../protocol.ts';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
+const COLON = 0x3a;
+const MINUS = 0x2d;
+const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [0x7b, 0x7d, 0x5b, 0x5d];
+const [ZERO, NINE] = [0x30, 0x39];
 const NUMBER = /-?\d[\d.eE+-]*/y;
 /** Shorter integers all fit a double. */
 const LONG_NUMBER_LENGTH = 16;
@@ -21,10 +25,10 @@ export function outline(text: string, onNumber?: (start: number, end: number) =>
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) at = closingQuote(text, at);
-    else if (code === 0x3a) found.keys++;
-    else if (code === 0x7b || code === 0x5b) found.depth = Math.max(found.depth, ++depth);
-    else if (code === 0x7d || code === 0x5d) depth--;
-    else if (code === 0x2d || (code >= 0x30 && code <= 0x39)) {
+    else if (code === COLON) found.keys++;
+    else if (code === OPEN_BRACE || code === OPEN_BRACKET) found.depth = Math.max(found.depth, ++depth);
+    else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) depth--;
+    else if (code === MINUS || (code >= ZERO && code <= NINE)) {
       NUMBER.lastIndex = at;
       if (!NUMBER.test(text)) continue;
       const end = NUMBER.lastIndex;

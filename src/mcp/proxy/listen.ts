@@ -28,56 +28,56 @@ class Rejection extends RpcError {
 
 /** Serves Streamable HTTP. Each session gets its own connection to the server, as each stdio client would. */
 export class Listener {
-  private readonly connections = new Map<string | symbol, HttpConnection>();
-  private readonly ending = new Set<Promise<unknown>>();
-  private readonly newSession: () => McpSession;
-  private readonly connect: Connect;
-  private readonly server = createServer((request, response) => {
-    this.handle(request, response).catch((error: unknown) => {
+  readonly #connections = new Map<string | symbol, HttpConnection>();
+  readonly #ending = new Set<Promise<unknown>>();
+  readonly #newSession: () => McpSession;
+  readonly #connect: Connect;
+  readonly #server = createServer((request, response) => {
+    this.#handle(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else reject(response, error instanceof Rejection ? error.status : 500, errorResponse(undefined, error));
     });
   });
 
   constructor(newSession: () => McpSession, connect: Connect) {
-    this.newSession = newSession;
-    this.connect = connect;
+    this.#newSession = newSession;
+    this.#connect = connect;
   }
 
   /** Gives the endpoint's URL. */
   async listen({ host, port }: ListenAddress): Promise<string> {
     try {
-      await once(this.server.listen(port, host), 'listening');
+      await once(this.#server.listen(port, host), 'listening');
     } catch (cause) {
       throw new UserError(`Cannot listen on ${host}:${port} (${messageOf(cause)}). Choose another port.`, { cause });
     }
-    return `http://${host.includes(':') ? `[${host}]` : host}:${(this.server.address() as AddressInfo).port}${PATH}`;
+    return `http://${host.includes(':') ? `[${host}]` : host}:${(this.#server.address() as AddressInfo).port}${PATH}`;
   }
 
   async close(): Promise<void> {
-    this.server.close();
-    this.server.closeAllConnections();
-    for (const key of this.connections.keys()) this.drop(key);
-    await Promise.all(this.ending);
+    this.#server.close();
+    this.#server.closeAllConnections();
+    for (const key of this.#connections.keys()) this.#drop(key);
+    await Promise.all(this.#ending);
   }
 
-  private async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const problem = foreignRequestProblem(request.headers);
     if (problem) throw new Rejection(403, problem);
     if (request.url?.replace(/\/?(\?.*)?$/, '') !== PATH) throw new Rejection(404, `the endpoint is ${PATH}.`);
     const sessionId = request.headers['mcp-session-id']?.toString();
-    if (request.method === 'POST') return this.post(request, response, sessionId);
+    if (request.method === 'POST') return this.#post(request, response, sessionId);
     if (sessionId === undefined || (request.method !== 'GET' && request.method !== 'DELETE')) {
       response.setHeader('allow', sessionId === undefined ? 'POST' : 'GET, POST, DELETE');
       throw new Rejection(405, 'send messages with POST.');
     }
-    const connection = this.existing(sessionId);
+    const connection = this.#existing(sessionId);
     if (request.method === 'GET') return connection.get(response);
-    this.drop(sessionId);
+    this.#drop(sessionId);
     response.writeHead(200).end();
   }
 
-  private async post(request: IncomingMessage, response: ServerResponse, sessionId: string | undefined): Promise<void> {
+  async #post(request: IncomingMessage, response: ServerResponse, sessionId: string | undefined): Promise<void> {
     if (!/^application\/json\b/i.test(request.headers['content-type'] ?? '')) {
       throw new Rejection(415, 'the Content-Type must be application/json.');
     }
@@ -86,10 +86,10 @@ export class Listener {
     if (!Array.isArray(incoming) && isUnreadable(incoming)) {
       return reject(response, body.isWhole ? 400 : 413, errorResponse(incoming.id, incoming.error));
     }
-    if (sessionId !== undefined) return this.existing(sessionId).post([incoming].flat(), response);
+    if (sessionId !== undefined) return this.#existing(sessionId).post([incoming].flat(), response);
     if (!Array.isArray(incoming) && incoming.method === 'initialize') {
       const id = randomUUID();
-      const connection = this.add(id);
+      const connection = this.#add(id);
       return connection.post([incoming], response.setHeader('mcp-session-id', id));
     }
     if (Array.isArray(incoming) || !statelessRevision(incoming.value.params)) {
@@ -97,34 +97,34 @@ export class Listener {
     }
     // An id means nothing without its client, so this could cancel the request of another.
     if (incoming.method === 'notifications/cancelled') return void response.writeHead(202).end();
-    return (this.connections.get(SHARED) ?? this.add(SHARED)).post([incoming], response);
+    return (this.#connections.get(SHARED) ?? this.#add(SHARED)).post([incoming], response);
   }
 
-  private existing(sessionId: string): HttpConnection {
-    const connection = this.connections.get(sessionId);
+  #existing(sessionId: string): HttpConnection {
+    const connection = this.#connections.get(sessionId);
     if (!connection) throw new Rejection(404, 'this session has ended. Send initialize to start another.');
     return connection;
   }
 
-  private add(key: string | symbol): HttpConnection {
-    if (this.connections.size >= MAX_SESSIONS) {
-      const oldestIdle = [...this.connections].find(([, connection]) => connection.isIdle);
+  #add(key: string | symbol): HttpConnection {
+    if (this.#connections.size >= MAX_SESSIONS) {
+      const oldestIdle = [...this.#connections].find(([, connection]) => connection.isIdle);
       if (!oldestIdle) throw new Rejection(503, `${MAX_SESSIONS} sessions are already in use.`);
-      this.drop(oldestIdle[0]);
+      this.#drop(oldestIdle[0]);
     }
-    const connection = new HttpConnection(this.newSession(), this.connect, key === SHARED);
-    this.connections.set(key, connection);
+    const connection = new HttpConnection(this.#newSession(), this.#connect, key === SHARED);
+    this.#connections.set(key, connection);
     const ended = connection.relay.ended.then(() => {
-      if (this.connections.get(key) === connection) this.connections.delete(key);
-      this.ending.delete(ended);
+      if (this.#connections.get(key) === connection) this.#connections.delete(key);
+      this.#ending.delete(ended);
     });
-    this.ending.add(ended);
+    this.#ending.add(ended);
     return connection;
   }
 
-  private drop(key: string | symbol): void {
-    this.connections.get(key)?.relay.close();
-    this.connections.delete(key);
+  #drop(key: string | symbol): void {
+    this.#connections.get(key)?.relay.close();
+    this.#connections.delete(key);
   }
 }
 

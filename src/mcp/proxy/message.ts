@@ -1,6 +1,6 @@
 import { messageOf } from '../../errors.ts';
 import { isRecord } from '../../json.ts';
-import { type Fields, fieldsOf, INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR, RpcError } from '../protocol.ts';
+import { type Fields, fieldsOf, INTERNAL_ERROR, INVALID_REQUEST, metaOf, PARSE_ERROR, RpcError } from '../protocol.ts';
 import { countKeys, outline, parseSpelled, respell } from './json-text.ts';
 
 /** A result may hold 64 MB of text, and escapes and images make its message longer. */
@@ -65,6 +65,16 @@ export function idText(id: unknown, spelling: () => unknown = () => id): string 
   if (typeof id === 'string') return JSON.stringify(id);
   if (typeof id !== 'number') return undefined;
   return String(Number.isSafeInteger(id) ? id : spelling());
+}
+
+/** An id or token somewhere in a message's params, as JSON text. */
+export function idIn(message: Message, pick: (params: Fields) => unknown): string | undefined {
+  const from = (value: unknown) => pick(fieldsOf(fieldsOf(value).params));
+  return idText(from(message.value), () => from(parseSpelled(message.text)));
+}
+
+export function progressTokenOf(message: Message): string | undefined {
+  return idIn(message, (params) => metaOf(params).progressToken);
 }
 
 const ENVELOPE_KEYS = new Set(['jsonrpc', 'id', 'method', 'params', 'result', 'error']);

@@ -1,6 +1,7 @@
 import type { McpSession } from '../session.ts';
 import { expectsResponse, type Incoming, type Message } from './message.ts';
-import { type Channel, Relay } from './relay.ts';
+import type { Channel } from './open-request.ts';
+import { Relay } from './relay.ts';
 import { readMessages, write } from './streams.ts';
 import type { Connect } from './upstream.ts';
 

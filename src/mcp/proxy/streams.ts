@@ -8,23 +8,23 @@ export type Flow = Promise<void> | undefined;
 
 /** Bytes that add up to one message. Past the limit only their two ends are kept. */
 export class MessageBuffer {
-  private chunks: Buffer[] = [];
-  private length = 0;
+  #chunks: Buffer[] = [];
+  #length = 0;
 
   add(chunk: Buffer): void {
-    this.chunks.push(chunk);
-    this.length += chunk.length;
-    if (this.length <= MAX_MESSAGE_BYTES) return;
-    const whole = Buffer.concat(this.chunks);
-    this.chunks = [Buffer.concat([whole.subarray(0, EDGE_LENGTH), whole.subarray(-EDGE_LENGTH)])];
+    this.#chunks.push(chunk);
+    this.#length += chunk.length;
+    if (this.#length <= MAX_MESSAGE_BYTES) return;
+    const whole = Buffer.concat(this.#chunks);
+    this.#chunks = [Buffer.concat([whole.subarray(0, EDGE_LENGTH), whole.subarray(-EDGE_LENGTH)])];
   }
 
   /** Empties the buffer. */
   take(): Text {
-    const bytes = this.chunks.length === 1 ? (this.chunks[0] as Buffer) : Buffer.concat(this.chunks);
-    const taken = { text: bytes.toString(), isWhole: this.length <= MAX_MESSAGE_BYTES };
-    this.chunks = [];
-    this.length = 0;
+    const bytes = this.#chunks.length === 1 ? (this.#chunks[0] as Buffer) : Buffer.concat(this.#chunks);
+    const taken = { text: bytes.toString(), isWhole: this.#length <= MAX_MESSAGE_BYTES };
+    this.#chunks = [];
+    this.#length = 0;
     return taken;
   }
 }
