@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { homeEvidence } from '../../src/audit/verify/evidence.ts';
 import { trustedKeys } from '../../src/audit/keys.ts';
 import { redactWhole } from '../../src/audit/redact/redact.ts';
+import { homeEvidence } from '../../src/audit/verify/evidence.ts';
 import { verifyAudit } from '../../src/audit/verify/verify.ts';
 import { openAudit } from '../../src/audit/write/writer.ts';
 import { smallDecision } from '../decision.ts';

@@ -8,6 +8,10 @@ export interface IndexedChain extends ChainHead {
   file: string;
 }
 
+interface IndexRow extends IndexedChain {
+  final: 0 | 1;
+}
+
 const MIGRATIONS = [
   'CREATE TABLE audit_chains (chain TEXT PRIMARY KEY, file TEXT NOT NULL, records INTEGER NOT NULL, head TEXT NOT NULL, final INTEGER NOT NULL)',
   'CREATE TABLE audit_shipped (chain TEXT NOT NULL, store TEXT NOT NULL, bytes INTEGER NOT NULL, PRIMARY KEY (chain, store))',
@@ -52,9 +56,8 @@ export class ChainIndex {
     this.#connection.prepare('INSERT OR REPLACE INTO audit_shipped VALUES (?, ?, ?)').run(chain, store, bytes);
   }
 
-  chains(): (IndexedChain & { final: 0 | 1 })[] {
-    const rows = this.#connection.prepare('SELECT * FROM audit_chains ORDER BY file').all();
-    return rows as (IndexedChain & { final: 0 | 1 })[];
+  chains(): IndexRow[] {
+    return this.#connection.prepare('SELECT * FROM audit_chains ORDER BY file').all() as IndexRow[];
   }
 
   close(): void {
@@ -63,9 +66,9 @@ export class ChainIndex {
 }
 
 /** Makes no store where there is none, since the home may belong to someone who only verifies. */
-export function readIndex(home: string): ReturnType<ChainIndex['chains']> {
+export function readIndex(home: string): IndexRow[] {
   if (!existsSync(join(home, 'store.db'))) return [];
-  if (isWritable(home) && isWritable(join(home, 'store.db'))) return chainsIn(home);
+  if (isWritable(home) && isWritable(join(home, 'store.db'))) return rowsIn(home);
   // SQLite writes beside a WAL database even to read it, so a snapshot or a read-only mount is read from a copy.
   const copy = mkdtempSync(join(tmpdir(), 'governor-index-'));
   try {
@@ -74,7 +77,7 @@ export function readIndex(home: string): ReturnType<ChainIndex['chains']> {
       copyFileSync(join(home, name), join(copy, name));
       chmodSync(join(copy, name), 0o600);
     }
-    return chainsIn(copy);
+    return rowsIn(copy);
   } finally {
     rmSync(copy, { recursive: true, force: true });
   }
@@ -89,7 +92,7 @@ function isWritable(path: string): boolean {
   }
 }
 
-function chainsIn(home: string): ReturnType<ChainIndex['chains']> {
+function rowsIn(home: string): IndexRow[] {
   const index = new ChainIndex(home);
   try {
     return index.chains();

@@ -8,6 +8,8 @@ import { homeFolder } from '../home.ts';
 export type TrustedKeys = ReadonlyMap<string, KeyObject>;
 
 const PEM_BLOCK = /-----BEGIN ([A-Z ]+)-----([^-]*)-----END \1-----/g;
+/** The base64 of a key, without its BEGIN and END lines. */
+const BARE_KEY = /^[\w+/=\s-]{60,}$/;
 
 export function auditKeyFile(home: string): string {
   return join(home, 'keys', 'audit.key');
@@ -48,7 +50,7 @@ function isPem(source: string): boolean {
 
 /** For messages, which must not repeat a key that was given where a path was expected. */
 function nameOf(source: string): string {
-  return isPem(source) || /^[\w+/=\s-]{60,}$/.test(source) ? 'The key that was given' : `The key ${source}`;
+  return isPem(source) || BARE_KEY.test(source) ? 'The key that was given' : `The key ${source}`;
 }
 
 function readKeys(source: string): KeyObject[] {

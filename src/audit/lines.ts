@@ -5,6 +5,14 @@ export const NEWLINE = 0x0a;
 const BLOCK_BYTES = 65_536;
 /** Several times the largest record that the writer makes. */
 const MAX_LINE_BYTES = 32 * 2 ** 20;
+const RECORD_START = /^\{"v":\d+,"type":"\w+","seq":(\d{1,15}),"receiptId":"[^"]+","time":"([^"]+)"/;
+const RECORD_START_BYTES = 160;
+
+/** Places the line that starts here without parsing it. The time is NaN for a signature or a damaged line. */
+export function recordAt(block: Buffer, start: number): { seq: number; timeMs: number } {
+  const [, seq, time = ''] = RECORD_START.exec(block.toString('latin1', start, start + RECORD_START_BYTES)) ?? [];
+  return { seq: Number(seq), timeMs: Date.parse(time) };
+}
 
 /** No descriptor is held between reads, so any number of files can be merged. A pruned file reads as empty. */
 function readAt(path: string, position: number, length: number): Buffer {

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { defineList, defineShow } from './audit-read.ts';
-import { definePrune } from './audit-prune.ts';
-import { defineShip } from './audit-ship.ts';
-import { defineHead, defineVerify } from './audit-verify.ts';
+import { defineList } from './audit/list.ts';
+import { definePrune } from './audit/prune.ts';
+import { defineShip } from './audit/ship.ts';
+import { defineShow } from './audit/show.ts';
+import { defineHead, defineVerify } from './audit/verify.ts';
 import { withExamples } from './options.ts';
 
 export function define(command: Command): void {

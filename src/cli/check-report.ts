@@ -1,8 +1,9 @@
 import type { Explanation, Part } from '../policy/advise/explain.ts';
 import { yamlEntry } from '../policy/advise/writing.ts';
+import { shorten } from '../terminal/cell.ts';
 import { paint, paintLevel, print, printTable } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
-import { placeOf, shorten } from './policy-file.ts';
+import { placeOf } from './policy-file.ts';
 
 const MAX_PARTS = 60;
 

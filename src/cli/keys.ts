@@ -2,8 +2,8 @@ import type { KeyObject } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { FleetArchive } from '../audit/verify/fleet-archive.ts';
 import { auditKeyFile, createKeyPair, keyId, loadSigningKey, publicPem, readPublicKeys } from '../audit/keys.ts';
+import { FleetArchive } from '../audit/verify/fleet-archive.ts';
 import { readConfig } from '../config.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { print, printJson } from '../terminal/output.ts';
@@ -57,19 +57,19 @@ async function exportKey(
   { json, fleet }: { json?: boolean; fleet?: boolean },
 ): Promise<void> {
   if (fleet && file !== undefined) throw new UserError('Name a key or give --fleet, not both.');
-  const { home, signingKey, storeUrl } = readConfig();
-  const keys = fleet
-    ? await fleetKeys(storeUrl)
-    : file === undefined
-      ? [loadSigningKey(home, signingKey)]
-      : readPublicKeys(file);
-  for (const key of keys) {
+  for (const key of fleet ? await fleetKeys() : localKeys(file)) {
     if (json) printJson({ id: keyId(key), publicKey: publicPem(key) });
     else print(publicPem(key).trimEnd());
   }
 }
 
-async function fleetKeys(storeUrl: string | undefined): Promise<KeyObject[]> {
+function localKeys(file: string | undefined): KeyObject[] {
+  const { home, signingKey } = readConfig();
+  return file === undefined ? [loadSigningKey(home, signingKey)] : readPublicKeys(file);
+}
+
+async function fleetKeys(): Promise<KeyObject[]> {
+  const { storeUrl } = readConfig();
   if (storeUrl === undefined) throw new UserError('--fleet needs GOVERNOR_STORE, a postgres:// URL.');
   const archive = new FleetArchive(storeUrl);
   try {

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { Command } from 'commander';
 import { cacheFolderOf } from '../cache.ts';
@@ -7,23 +7,34 @@ import { loadPolicySync, type Policy } from '../policy/index.ts';
 import { printable } from '../terminal/text.ts';
 import type { RuleRef } from '../verdict.ts';
 
+export interface PolicyFlags {
+  policy?: string;
+  json?: boolean;
+}
+
 export function withPolicyOptions(command: Command): Command {
   return command
     .option('--policy <file>', 'the policy (default: ./security.yaml)')
     .option('--json', 'print JSON, and lists as JSON Lines');
 }
 
-export function hasPolicy(config: Config, { unlessEmpty = false } = {}): boolean {
-  const size = statSync(config.policyFile ?? join(config.launchFolder, DEFAULT_POLICY_FILE), {
-    throwIfNoEntry: false,
-  })?.size;
-  return size === undefined ? config.policyFile !== undefined : size > 0 || !unlessEmpty;
+export function policyPath({ policyFile, launchFolder }: Config): string {
+  return policyFile ?? join(launchFolder, DEFAULT_POLICY_FILE);
+}
+
+/** A policy that was named counts even if it is missing, so that reading it says so. */
+export function hasPolicy(config: Config): boolean {
+  return config.policyFile !== undefined || existsSync(policyPath(config));
 }
 
 /** Uses the cache that a launch has made, and makes none itself. */
-export function readPolicy({ policyFile, home, launchFolder }: Config): Policy {
-  const cacheFolder = cacheFolderOf(home);
-  return loadPolicySync(policyFile ?? join(launchFolder, DEFAULT_POLICY_FILE), { home, launchFolder, cacheFolder });
+export function readPolicy(config: Config): Policy {
+  const { home, launchFolder } = config;
+  return loadPolicySync(policyPath(config), { home, launchFolder, cacheFolder: cacheFolderOf(home) });
+}
+
+export function readPolicyIfAny(config: Config): Policy | undefined {
+  return hasPolicy(config) ? readPolicy(config) : undefined;
 }
 
 export function shortPath(file = ''): string {
@@ -33,12 +44,4 @@ export function shortPath(file = ''): string {
 
 export function placeOf({ file, line }: Pick<RuleRef, 'file' | 'line'>): string {
   return `${shortPath(file)}:${line}`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function shorten(text: string, length: number): string {
-  return printable(text.length > length ? `${text.slice(0, length - 1)}…` : text);
 }

@@ -12,7 +12,7 @@ import { fallbackPolicy, type Policy } from '../policy/index.ts';
 import { Credentials, loadGateKey } from '../server/credentials.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
-import { keyOption } from './audit-verify.ts';
+import { keyOption } from './audit/verify.ts';
 import { operate } from './operate.ts';
 import { withExamples } from './options.ts';
 

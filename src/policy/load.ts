@@ -1,14 +1,19 @@
 import { createPublicKey, hash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { BoundedMap } from '../bounded-map.ts';
 import { cached, stampOf } from '../cache.ts';
 import { distFile, requireDist } from '../dist.ts';
 import { codeOf, messageOf, UserError } from '../errors.ts';
-import { besidePolicy, type LoadOptions, Policy } from './policy.ts';
+import type { Parsed } from './parse/parse.ts';
 import { PolicyError } from './parse/problems.ts';
 import type { KeyFile, PolicyDocument } from './parse/schema.ts';
+import { besidePolicy, type LoadOptions, Policy } from './policy.ts';
 
 const MAX_POLICY_BYTES = 4 * 1024 * 1024;
+
+/** A running agent tries a broken edit ten times a second, and must not parse it each time. */
+const lastParsed = new BoundedMap<string, Parsed>(1);
 
 /** Rejects with a `UserError` that gives the file, line and column of each fault. */
 export async function loadPolicy(file: string, options?: LoadOptions): Promise<Policy> {
@@ -21,23 +26,11 @@ export function loadPolicySync(path: string, options: LoadOptions = {}): Policy 
   const stamps = new Map([[file, stampOf(file)]]);
   const bytes = readPolicyFile(file);
   const digest = hash('sha256', bytes);
-  const parse = () => parseDocument(file, bytes);
+  const parse = () => parseDocument(file, bytes, digest);
   const document = options.cacheFolder ? throughCache(options.cacheFolder, file, digest, parse) : parse();
-
-  const approverKeys: Record<string, string> = {};
-  const issuerKeys: string[] = [];
-  for (const keyFile of document.keyFiles) {
-    const keyPath = besidePolicy(file, keyFile.path);
+  for (const keyPath of document.keyFiles.map((key) => besidePolicy(file, key.path)))
     stamps.set(keyPath, stampOf(keyPath));
-    const pem = readPublicKey(file, keyPath, keyFile);
-    const twin = Object.keys(approverKeys).find((name) => approverKeys[name] === pem);
-    if (keyFile.approver === undefined) issuerKeys.push(pem);
-    else if (twin === undefined) approverKeys[keyFile.approver] = pem;
-    else
-      throw keyError(file, keyFile, `is also the key of ${twin}, who could then approve twice. Give each their own.`);
-  }
-  const capabilityKeys = document.capabilities && issuerKeys;
-  return new Policy({ file, digest, document, approverKeys, capabilityKeys, stamps }, options);
+  return new Policy({ file, digest, document, ...readKeys(file, document), stamps }, options);
 }
 
 function readPolicyFile(file: string): Buffer {
@@ -51,9 +44,10 @@ function readPolicyFile(file: string): Buffer {
   }
 }
 
-function parseDocument(file: string, bytes: Buffer): PolicyDocument {
+function parseDocument(file: string, bytes: Buffer, digest: string): PolicyDocument {
   const { parsePolicy } = requireDist('policy-parser') as typeof import('./parse/parse.ts');
-  const result = parsePolicy(new TextDecoder().decode(bytes));
+  const result = lastParsed.get(digest) ?? parsePolicy(new TextDecoder().decode(bytes));
+  lastParsed.set(digest, result);
   if ('problems' in result) throw new PolicyError(file, result.problems);
   return result.document;
 }
@@ -65,7 +59,26 @@ function throughCache(folder: string, file: string, digest: string, parse: () =>
   return cached(entry, key, parse);
 }
 
-function readPublicKey(file: string, path: string, keyFile: KeyFile): string {
+function readKeys(file: string, { keyFiles, capabilities }: PolicyDocument) {
+  const approverKeys: Record<string, string> = {};
+  const issuerKeys: string[] = [];
+  for (const keyFile of keyFiles) {
+    const pem = readPublicKey(file, keyFile);
+    if (keyFile.approver === undefined) {
+      issuerKeys.push(pem);
+      continue;
+    }
+    const twin = Object.keys(approverKeys).find((name) => approverKeys[name] === pem);
+    if (twin !== undefined) {
+      throw keyError(file, keyFile, `is also the key of ${twin}, who could then approve twice. Give each their own.`);
+    }
+    approverKeys[keyFile.approver] = pem;
+  }
+  return { approverKeys, capabilityKeys: capabilities && issuerKeys };
+}
+
+function readPublicKey(file: string, keyFile: KeyFile): string {
+  const path = besidePolicy(file, keyFile.path);
   try {
     const pem = readFileSync(path, 'utf8');
     if (pem.includes('PRIVATE KEY')) throw new Error('it is a private key, which must stay with its owner');

@@ -1,18 +1,19 @@
 import { hash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
+import { BoundedMap } from '../bounded-map.ts';
 import type { Call } from '../call.ts';
 import { readConfig } from '../config.ts';
 import type { Role, Surroundings } from '../inspect/facts.ts';
 import type { RuleRef } from '../verdict.ts';
 import { type Expression, expression } from './compile/conditions.ts';
-import { withRealPath } from './patterns/disk.ts';
 import { Exception } from './compile/exceptions.ts';
-import { Names, toolKey } from './patterns/names.ts';
-import { expandHome } from './patterns/paths.ts';
 import { RuleIndex } from './compile/rule-index.ts';
 import { compileRules } from './compile/rules.ts';
 import type { Effect, PolicyDocument } from './parse/schema.ts';
+import { withRealPath } from './patterns/disk.ts';
+import { Names, toolKey } from './patterns/names.ts';
+import { expandHome } from './patterns/paths.ts';
 
 export interface LoadOptions {
   /** Governor's home, which no call may touch. From the environment if left out. */
@@ -60,7 +61,7 @@ export class Policy {
   readonly principal: Expression | undefined;
   readonly #roles: { names: Names; roles: Record<string, Role> }[];
   readonly #place: Surroundings;
-  readonly #sandboxes = new Map<string, Surroundings>();
+  readonly #sandboxes = new BoundedMap<string, Surroundings>(MAX_SANDBOXES);
 
   constructor(source: PolicySource, options: LoadOptions) {
     const { file, document } = source;
@@ -98,10 +99,7 @@ export class Policy {
   placeOf({ sandboxRoot }: Pick<Call, 'sandboxRoot'>): Surroundings {
     if (sandboxRoot === undefined || this.source.document.workspace) return this.#place;
     let place = this.#sandboxes.get(sandboxRoot);
-    if (!place) {
-      if (this.#sandboxes.size >= MAX_SANDBOXES) this.#sandboxes.clear();
-      this.#sandboxes.set(sandboxRoot, (place = { ...this.#place, workspace: [resolve(sandboxRoot)] }));
-    }
+    if (!place) this.#sandboxes.set(sandboxRoot, (place = { ...this.#place, workspace: [resolve(sandboxRoot)] }));
     return place;
   }
 

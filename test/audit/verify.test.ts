@@ -2,8 +2,8 @@ import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync
 import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { homeEvidence } from '../../src/audit/verify/evidence.ts';
 import { trustedKeys } from '../../src/audit/keys.ts';
+import { homeEvidence } from '../../src/audit/verify/evidence.ts';
 import { verifyAudit } from '../../src/audit/verify/verify.ts';
 import { openAudit } from '../../src/audit/write/writer.ts';
 import { openConnection } from '../../src/store/sqlite/connection.ts';

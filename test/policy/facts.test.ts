@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { examine } from '../../src/policy/decide/assess.ts';
-import { findMatches } from '../../src/policy/decide/decide.ts';
-import { glob } from '../../src/policy/patterns/glob.ts';
+import { findMatches } from '../../src/policy/decide/matching.ts';
 import { evaluate, fallbackPolicy } from '../../src/policy/index.ts';
+import { glob } from '../../src/policy/patterns/glob.ts';
 import { Policy } from '../../src/policy/policy.ts';
 import { ALLOWED, BLOCKED, expectAll, policyOf, REVIEWED, rules, UNTOUCHED } from './support.ts';
 

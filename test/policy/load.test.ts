@@ -2,8 +2,10 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
+import { requireDist } from '../../src/dist.ts';
 import { evaluate, loadPolicySync, watchPolicy } from '../../src/policy/index.ts';
 import { parsePolicy } from '../../src/policy/parse/parse.ts';
+import { keyFiles } from '../gate/support.ts';
 import { project, ROOT } from '../support/cli.ts';
 import { ALLOWED, policyOf, rules } from './support.ts';
 
@@ -142,4 +144,23 @@ test('a changed policy is picked up, and a broken one keeps the last good one', 
   expect(after(() => rmSync(file))).toBe('defer');
   expect(after(() => write('security.yaml', 'default: block'))).toBe('deny');
   expect(events).toEqual(['reload', 'error', 'error', 'reload']);
+});
+
+test('a broken edit is parsed once, and one that only lacked a key is taken when the key comes', () => {
+  vi.useFakeTimers({ toFake: ['performance'] });
+  const { policy, write } = policyOf('default: allow');
+  const parse = vi.spyOn(requireDist('policy-parser'), 'parsePolicy');
+  const current = watchPolicy(policy);
+  const later = () => {
+    vi.advanceTimersByTime(1000);
+    return current().defaultEffect;
+  };
+  for (const text of ['default: blok', 'default: block\napprovers: { lead: lead.pub }']) {
+    write('security.yaml', text);
+    expect([later(), later(), later()]).toEqual(['allow', 'allow', 'allow']);
+  }
+  write('lead.pub', keyFiles('lead')['lead.pub']);
+  expect(later()).toBe('block');
+  expect(parse).toHaveBeenCalledTimes(2);
+  parse.mockRestore();
 });

@@ -169,6 +169,27 @@ describe('what the gate acts on', () => {
     expect([code('t'), code('t', {}, { marks: ['web'] })]).toEqual([UNTOUCHED, REVIEWED]);
   });
 
+  test.each([
+    ['when: args.n > 100', { n: '500' }],
+    ['when: args.currency == "USD"', { n: 500 }],
+    ['match: { currency: usd }', { n: 500, currency: {} }],
+    ['unless: { when: args.n <= 100 }', { n: '500' }],
+  ])("doubt about %s escapes neither the tool's limit nor its mark", (condition, args) => {
+    const duties = `effect: allow, ${condition}, mark: paid, limit: { sum: args.n, max: 1000, per: 1h }`;
+    const { assessed } = policyOf(rules('allow', `resource: refund, ${duties}`));
+    const amount = typeof args.n === 'number' ? args.n : Number.NaN;
+    expect(assessed('refund', args)).toMatchObject({ marks: ['paid'], spends: [{ amount }] });
+    // A rule that names no tool meets many that simply lack its arguments.
+    expect(policyOf(rules('allow', duties)).assessed('search')).toMatchObject({ marks: [], spends: [] });
+  });
+
+  test('an allow in doubt counts only the commands that it lists', () => {
+    const { assessed } = policyOf(
+      rules('allow', 'effect: allow, resource: "*", commands: [a, b *], when: args.ok, mark: m'),
+    );
+    expectAll((command) => assessed('run_command', { command }).marks, { 'b 1': ['m'], 'a 1': [] });
+  });
+
   test('every matching review brings its quorum', () => {
     const key = () => generateKeyPairSync('ed25519').publicKey.export({ type: 'spki', format: 'pem' }).toString();
     const keys = { 'a.pub': key(), 'b.pub': key() };

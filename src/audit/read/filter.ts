@@ -1,4 +1,5 @@
 import { isRecord } from '../../json.ts';
+import { Names, toolKey } from '../../policy/patterns/names.ts';
 import type { AuditRecord } from '../format.ts';
 import type { AuditFilter } from './query.ts';
 
@@ -47,7 +48,7 @@ export class Matcher {
   readonly search: string | undefined;
   readonly #filter: AuditFilter;
   readonly #fields: readonly (typeof EXACT_FIELDS)[number][];
-  readonly #tool: RegExp | undefined;
+  readonly #tool: Names | undefined;
 
   constructor(filter: AuditFilter) {
     this.#filter = filter;
@@ -56,8 +57,8 @@ export class Matcher {
     this.needles = filter.observed ? [...members, '"observed":{'] : members;
     this.search = filter.search ? JSON.stringify(filter.search).slice(1, -1).toLowerCase() : undefined;
     if (filter.tool === undefined) return;
-    const parts = filter.tool.split(/\*+/).map(sdkName);
-    this.#tool = new RegExp(`^${parts.join('.*')}$`);
+    this.#tool = new Names([filter.tool], toolKey);
+    const parts = filter.tool.split(/\*+/).map(toolKey);
     this.toolHint = new RegExp(`"tool":"${parts.join('[^"]*').replaceAll('_', '[^a-z0-9]')}"`, 'i');
   }
 
@@ -86,13 +87,9 @@ export class Matcher {
     return (
       this.#fields.every((field) => fields[field] === this.#filter[field]) &&
       (!observed || fields.observed !== undefined) &&
-      (!this.#tool || (typeof fields.tool === 'string' && this.#tool.test(sdkName(fields.tool)))) &&
+      (!this.#tool || (typeof fields.tool === 'string' && this.#tool.has(toolKey(fields.tool)))) &&
       (since === undefined || Date.parse(record.time) >= since) &&
       (until === undefined || Date.parse(record.time) < until)
     );
   }
-}
-
-function sdkName(name: string): string {
-  return name.toLowerCase().replace(/[^a-z\d]/g, '_');
 }

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../errors.ts';
 import { Database } from '../../store/postgres/database.ts';
 import { notice } from '../../terminal/text.ts';
-import { compareRecords, Matcher, parseRecord } from './filter.ts';
 import { type AuditRecord, parseReceipt } from '../format.ts';
+import { compareRecords, Matcher, parseRecord } from './filter.ts';
 import type { AuditFilter, AuditSource, Page } from './query.ts';
 
 /** A rare filter reads through much of the table, and no call waits on it. */

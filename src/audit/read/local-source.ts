@@ -1,38 +1,15 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { chainsIn, isPastWriting } from '../folder.ts';
+import { type AuditRecord, parseReceipt } from '../format.ts';
+import { blocksBackward, blocksForward, NEWLINE, recordAt, sizeOf } from '../lines.ts';
 import { compareRecords, Matcher, parseRecord } from './filter.ts';
-import { type AuditRecord, MAX_CHAIN_AGE_MS, parseChainFileName, parseReceipt } from '../format.ts';
-import { blocksBackward, blocksForward, NEWLINE, sizeOf } from '../lines.ts';
 import type { AuditFilter, AuditSource, Page } from './query.ts';
-
-export interface ChainLocation {
-  chain: string;
-  path: string;
-  startedAt: number;
-}
 
 /** File systems keep coarser times than records do. */
 const MODIFIED_SLACK_MS = 2000;
 const FOLLOW_POLL_MS = 100;
 const RECORDS_PER_TURN = 2000;
-
-/** The home's chains, oldest first. */
-export function chainsIn(home: string): ChainLocation[] {
-  const folder = join(home, 'audit');
-  return (existsSync(folder) ? readdirSync(folder).sort() : []).flatMap((name) => {
-    const parsed = parseChainFileName(name);
-    return parsed ? [{ ...parsed, path: join(folder, name) }] : [];
-  });
-}
-
-/**
- * Whether a chain that existed at this time has had its last record, even if its writer never signed off. The hour
- * allows for clocks.
- */
-export function isPastWriting(existedAt: number): boolean {
-  return Date.now() - existedAt > MAX_CHAIN_AGE_MS + 3_600_000;
-}
 
 export class LocalAudit implements AuditSource {
   readonly #home: string;
@@ -112,17 +89,13 @@ function* recordsOf(
 ): Generator<AuditRecord> {
   for (const block of newestFirst ? blocksBackward(path) : blocksForward(path)) {
     // Time never goes back within a chain, so a block's two ends place all of it. NaN decides nothing.
-    const first = timeOfLine(block, 0);
-    const last = timeOfLine(block, block.lastIndexOf(NEWLINE, -2) + 1);
+    const first = recordAt(block, 0).timeMs;
+    const last = recordAt(block, block.lastIndexOf(NEWLINE, -2) + 1).timeMs;
     if (newestFirst ? last < since : first >= until) return;
     if (last < since || first >= until) continue;
     const records = matcher.recordsIn(block.toString());
     yield* newestFirst ? records.reverse() : records;
   }
-}
-
-function timeOfLine(block: Buffer, start: number): number {
-  return Date.parse(/^[^\n]*?"time":"([^"]+)"/.exec(block.toString('latin1', start, start + 160))?.[1] ?? '');
 }
 
 interface Stream {

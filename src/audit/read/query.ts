@@ -1,8 +1,8 @@
 import type { Kind } from '../../call.ts';
 import type { Config } from '../../config.ts';
 import type { Decision, Tier } from '../../verdict.ts';
-import { FleetAudit } from './fleet-source.ts';
 import type { AuditRecord } from '../format.ts';
+import { FleetAudit } from './fleet-source.ts';
 import { LocalAudit } from './local-source.ts';
 
 export type { AuditRecord, DecisionRecord, EventRecord } from '../format.ts';

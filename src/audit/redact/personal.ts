@@ -19,8 +19,11 @@ export function findPersonalNumbers(text: string): readonly Secret[] {
   return found;
 }
 
+/** The sum of the digits of twice a digit. */
+const doubled = (digit: number) => (digit > 4 ? 2 * digit - 9 : 2 * digit);
+
 function passesLuhn(number: string): boolean {
   const digits = Array.from(number.replace(/\D/g, ''), Number).reverse();
-  const sum = digits.reduce((total, digit, at) => total + (at % 2 === 0 ? digit : 2 * digit - (digit > 4 ? 9 : 0)), 0);
+  const sum = digits.reduce((total, digit, at) => total + (at % 2 === 0 ? digit : doubled(digit)), 0);
   return sum % 10 === 0;
 }

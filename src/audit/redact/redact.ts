@@ -1,6 +1,6 @@
 import { memoize } from '../../bounded-map.ts';
-import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
 import { findSecrets, type Secret } from '../../inspect/secrets.ts';
+import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
 import { asJson, MAX_DEPTH } from '../digest.ts';
 import { findPersonalNumbers } from './personal.ts';
 
@@ -10,10 +10,15 @@ const CUT = '…[cut]';
 
 const RECORD_LIMITS = { string: 16_384, allStrings: 65_536, values: 2000, depth: 32 };
 const NO_LIMITS = { string: Infinity, allStrings: Infinity, values: Infinity, depth: MAX_DEPTH };
+/** Kept whole even when the allowance for strings is spent. */
 const SHORT_STRING = 256;
+/** The longest list that is read as an argv. */
 const MAX_WORDS = 256;
+/** How many members of the top level are kept after the allowance for values is spent. */
+const SPARE_MEMBERS = 256;
 /** How far past a cut to look, so that a secret which straddles it is still recognised. */
 const LOOKAHEAD = 4096;
+/** In `{ name: 'DB_PASSWORD', value: … }`, one member says that the other is a secret. */
 const LABEL_KEYS = ['name', 'key', 'Name', 'Key', 'header', 'field', 'label', 'selector', 'element'];
 const VALUE_KEY = /^(?:value|text)$/i;
 
@@ -109,7 +114,7 @@ export class Redactor {
     const copy: Record<string, unknown> = {};
     for (const key of Object.keys(object)) {
       // The top level names what the call is about, so it outlives a large member.
-      if (this.#valuesLeft <= (depth === 1 ? -MAX_WORDS : 0)) return { ...copy, [this.#cut()]: true };
+      if (this.#valuesLeft <= (depth === 1 ? -SPARE_MEMBERS : 0)) return { ...copy, [this.#cut()]: true };
       const about = describeKey(key);
       const isLabelled = about.isValue && LABEL_KEYS.some((label) => namesSecret(object[label]));
       const value = this.value(object[key], isSecret || about.isSecret || isLabelled, depth);

@@ -2,14 +2,13 @@
 import { existsSync } from 'node:fs';
 import { Database } from '../../store/postgres/database.ts';
 import { ChainIndex } from '../chain-index.ts';
+import { type ChainLocation, chainsIn } from '../folder.ts';
 import { auditKeyFile, publicPem, readPublicKeys } from '../keys.ts';
-import { blocksForward, NEWLINE, sizeOf } from '../lines.ts';
-import { type ChainLocation, chainsIn } from '../read/local-source.ts';
+import { blocksForward, NEWLINE, recordAt, sizeOf } from '../lines.ts';
 
 type Shippable = Pick<ChainLocation, 'chain' | 'path'>;
 
 const BATCH_BYTES = 2 ** 20;
-const RECORD_START = /^\{"v":\d+,"type":"\w+","seq":(\d{1,15}),"receiptId":"[^"]+","time":"([^"]+)"/;
 
 const SELECT_END = 'SELECT max(end_offset) FROM audit_lines WHERE chain = $1';
 const INSERT_LINES = `INSERT INTO audit_lines (chain, end_offset, seq, time_ms, line)
@@ -83,17 +82,18 @@ export class Route {
   }
 }
 
+/** The columns of a block's lines. Only records have a seq and a time. */
 function describeLines(block: Buffer, offset: number) {
   const ends: number[] = [];
-  const seqs: string[] = [];
-  const times: (number | string)[] = [];
+  const seqs: (number | 'NULL')[] = [];
+  const times: (number | 'NULL')[] = [];
   for (let start = 0; start < block.length; ) {
-    const [, seq = 'NULL', time = ''] = RECORD_START.exec(block.toString('latin1', start, start + 160)) ?? [];
-    const timeMs = Date.parse(time);
+    const { seq, timeMs } = recordAt(block, start);
+    const isRecord = !Number.isNaN(timeMs);
     start = block.indexOf(NEWLINE, start) + 1;
     ends.push(offset + start);
-    seqs.push(Number.isNaN(timeMs) ? 'NULL' : seq);
-    times.push(Number.isNaN(timeMs) ? 'NULL' : timeMs);
+    seqs.push(isRecord ? seq : 'NULL');
+    times.push(isRecord ? timeMs : 'NULL');
   }
   return { ends, seqs, times };
 }

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { distFile } from '../../dist.ts';
 import { messageOf } from '../../errors.ts';
 import { notice } from '../../terminal/text.ts';
-import { type ChainLocation, chainsIn } from '../read/local-source.ts';
+import { type ChainLocation, chainsIn } from '../folder.ts';
 import { Route, type Shipping } from './route.ts';
 
 const BATCH_MS = 200;

@@ -3,8 +3,8 @@ import type { Config } from '../../config.ts';
 import { ChainIndex } from '../chain-index.ts';
 import { homeEvidence } from './evidence.ts';
 import { FleetArchive } from './fleet-archive.ts';
-import type { StoredChain } from './verify-chain.ts';
 import type { Evidence } from './verify.ts';
+import type { StoredChain } from './verify-chain.ts';
 
 export interface ArchivedChain extends StoredChain {
   /** When it last grew. */

@@ -2,12 +2,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { UserError } from '../../errors.ts';
-import type { ArchivedChain } from './archive.ts';
 import { readIndex } from '../chain-index.ts';
 import { parseChainFileName } from '../format.ts';
 import { blocksForward, sizeOf } from '../lines.ts';
-import type { Anchor } from './verify-chain.ts';
+import type { ArchivedChain } from './archive.ts';
 import type { Evidence } from './verify.ts';
+import type { Anchor } from './verify-chain.ts';
 
 /** Everything in the home's audit folder, which the index must account for. */
 export function homeEvidence(home: string): Evidence<ArchivedChain> {

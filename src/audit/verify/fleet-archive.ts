@@ -1,6 +1,6 @@
 import { Database } from '../../store/postgres/database.ts';
-import type { Archive, ArchivedChain } from './archive.ts';
 import { READ_DEADLINE_MS } from '../read/fleet-source.ts';
+import type { Archive, ArchivedChain } from './archive.ts';
 import type { Evidence } from './verify.ts';
 
 const BLOCK_BYTES = 2 ** 20;

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { UserError } from '../../errors.ts';
-import type { Archive, ArchivedChain } from './archive.ts';
+import { isPastWriting } from '../folder.ts';
 import type { ChainHead } from '../format.ts';
 import type { TrustedKeys } from '../keys.ts';
-import { isPastWriting } from '../read/local-source.ts';
-import { type Anchor, ChainFault, verifyChain } from './verify-chain.ts';
 import type { AuditWriter } from '../write/writer.ts';
+import type { Archive, ArchivedChain } from './archive.ts';
+import { type Anchor, ChainFault, verifyChain } from './verify-chain.ts';
 
 export interface PrunableChain extends Partial<ChainHead> {
   chain: string;

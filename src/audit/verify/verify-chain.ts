@@ -57,6 +57,9 @@ export interface ChainRules {
 }
 
 const DECISION_START = `{"v":${FORMAT_VERSION},"type":"decision","seq":`;
+const ZERO = '0'.charCodeAt(0);
+/** A byte-order mark, read as Latin-1, or a carriage return. */
+const RESAVED = /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\r/;
 const ENDING_LENGTH = HASH_OPENING.length + HASH_LENGTH + HASH_CLOSING.length;
 const ENDING = /,"hash":"[\da-f]{64}"\}$/;
 
@@ -203,7 +206,7 @@ class ChainCheck {
   }
 
   #brokenLink(text: string): ChainFault {
-    if (/^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|\r/.test(text)) {
+    if (RESAVED.test(text)) {
       return this.#fault('The line endings or encoding were changed. Verify a byte-for-byte copy.');
     }
     const line = parseLine(text);
@@ -232,11 +235,12 @@ class ChainCheck {
   }
 }
 
+/** Whether the line is the decision that is due. Nearly every line is, so this avoids parsing it. */
 function isDecisionAt(text: string, start: number, seq: number): boolean {
   let at = start + DECISION_START.length;
   if (text.slice(start, at) !== DECISION_START) return false;
   let found = 0;
-  for (let digit; (digit = text.charCodeAt(at) - 48) >= 0 && digit <= 9; at++) found = found * 10 + digit;
+  for (let digit; (digit = text.charCodeAt(at) - ZERO) >= 0 && digit <= 9; at++) found = found * 10 + digit;
   return found === seq && text[at] === ',';
 }
 

@@ -1,3 +1,4 @@
+import { KeyedLists } from '../../keyed-lists.ts';
 import type { ChainHead } from '../format.ts';
 import type { TrustedKeys } from '../keys.ts';
 import { type Anchor, ChainFault, type ChainReport, type StoredChain, verifyChain } from './verify-chain.ts';
@@ -39,12 +40,12 @@ export interface VerifyOptions {
 }
 
 const MAX_NOTES = 20;
+const UNINDEXED =
+  'The chain is not in the index and has no closing signature. If the store was deleted, verify a copy of the folder.';
 
 export async function verifyAudit(evidence: Evidence, options: VerifyOptions): Promise<Success | Failure> {
-  const anchorsByChain = new Map<string, Anchor[]>();
-  for (const anchor of evidence.anchors) {
-    anchorsByChain.set(anchor.chain, [...(anchorsByChain.get(anchor.chain) ?? []), anchor]);
-  }
+  const anchorsByChain = new KeyedLists<Anchor>();
+  for (const anchor of evidence.anchors) anchorsByChain.add(anchor.chain, anchor);
   const totals = { entries: 0, signed: 0, torn: 0, unsigned: 0 };
   const seen = new Set<string>();
   const pruned = new Set<string>();
@@ -52,16 +53,12 @@ export async function verifyAudit(evidence: Evidence, options: VerifyOptions): P
 
   for (const stored of evidence.chains) {
     const { chain, file } = stored;
-    const anchors = anchorsByChain.get(chain) ?? [];
+    const anchors = anchorsByChain.get(chain);
     try {
       const report = await verifyChain(stored, { ...options, anchors });
       if (seen.has(chain)) throw new ChainFault(0, `Another file holds the same chain, ${chain}.`);
-      if (evidence.isIndexed && anchors.length === 0 && !report.final) {
-        throw new ChainFault(
-          report.signedRecords,
-          'The chain is not in the index and has no closing signature. If the store was deleted, verify a copy of the folder.',
-        );
-      }
+      if (evidence.isIndexed && anchors.length === 0 && !report.final)
+        throw new ChainFault(report.signedRecords, UNINDEXED);
       const doubt = doubtAbout(report, evidence.isIndexed);
       if (doubt && options.strict) throw new ChainFault(report.signedRecords, `The chain ${doubt}.`);
       if (doubt) notes.push(`${file} ${doubt}.`);

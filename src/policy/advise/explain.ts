@@ -2,15 +2,14 @@
 import type { Call } from '../../call.ts';
 import { isRecord } from '../../json.ts';
 import type { RuleRef, Verdict } from '../../verdict.ts';
-import { type AssessOptions, assess, examine } from '../decide/assess.ts';
-import type { Matches } from '../decide/decide.ts';
+import type { Rule } from '../compile/rules.ts';
+import type { Situation } from '../compile/selectors.ts';
+import { type AssessOptions, assess, type Examination, examine } from '../decide/assess.ts';
+import { type Matches, needsCover, reachOf, runsCommands } from '../decide/matching.ts';
+import type { Effect, ExceptionDocument, WrittenRule } from '../parse/schema.ts';
 import { renewDiskAllowance } from '../patterns/disk.ts';
 import { type Fact, SORTS, type Sort } from '../patterns/fact-selector.ts';
-import { needsCover, reachOf, runsCommands } from '../decide/matching.ts';
 import { Policy } from '../policy.ts';
-import type { Rule } from '../compile/rules.ts';
-import type { Effect, ExceptionDocument, WrittenRule } from '../parse/schema.ts';
-import type { Situation } from '../compile/selectors.ts';
 import { commandPattern, hostPattern, pathPattern, toolSelectors } from './writing.ts';
 
 export interface Part {
@@ -36,10 +35,9 @@ export interface Explanation {
   suggestion: Suggestion | undefined;
 }
 
-type Examined = ReturnType<typeof examine>;
-
 const MAX_SUGGESTED_FACTS = 50;
 const MAX_SUGGESTED_LINE = 2000;
+const MAX_LINES_TRIED = 5;
 
 export function explain(policy: Policy, call: Call, options: AssessOptions = {}): Explanation {
   const { verdict } = assess(policy, call, options);
@@ -59,7 +57,7 @@ export function explain(policy: Policy, call: Call, options: AssessOptions = {})
   return { verdict, parts: partsOf(examined), suggestion };
 }
 
-function partsOf({ situation, matches, findings }: Examined): Part[] {
+function partsOf({ situation, matches, findings }: Examination): Part[] {
   const { call, inspection } = situation;
   renewDiskAllowance();
   const idsOf = (fact?: Fact) => [
@@ -92,6 +90,7 @@ function mention({ effect, ref, observe }: Rule, remark?: string): Part['rules']
   return { effect, rule: ref, ...(note && { note }) };
 }
 
+/** `block` sorts before `review`. */
 const strictestFirst = ({ restrictions }: Matches) =>
   restrictions.toSorted((a, b) => a.rule.effect.localeCompare(b.rule.effect));
 
@@ -116,7 +115,7 @@ function rulesOnFact(fact: Fact, sort: Sort, matches: Matches, situation: Situat
 }
 
 /** Smallest first. Each is tried before it is shown. */
-function suggestionsFor({ situation, matches, findings }: Examined): Suggestion[] {
+function suggestionsFor({ situation, matches, findings }: Examination): Suggestion[] {
   const rules = allowsFor(situation, matches).flatMap((rule): WrittenRule[][] => [[rule], [{ ...rule, risk: 'red' }]]);
   const black = [...new Set(findings.filter(({ tier }) => tier === 'black').map(({ id }) => id))];
   if (black.length === 0) return rules.map((each) => ({ rules: each }));
@@ -152,5 +151,5 @@ function allowsFor(situation: Situation, { grants }: Matches): WrittenRule[] {
 function linesIn(args: unknown): string[] {
   const values: unknown[] = isRecord(args) ? Object.values(args).flat() : [args];
   const lines = values.filter((value) => typeof value === 'string');
-  return lines.filter((line) => line.trim() !== '' && line.length <= MAX_SUGGESTED_LINE).slice(0, 5);
+  return lines.filter((line) => line.trim() !== '' && line.length <= MAX_SUGGESTED_LINE).slice(0, MAX_LINES_TRIED);
 }

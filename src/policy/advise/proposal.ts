@@ -1,9 +1,10 @@
 // A learnt policy: all that the current one says, with its bare allows replaced by what was seen.
 import { readFileSync } from 'node:fs';
-import type { LearntRule, Lessons } from './learn.ts';
-import { isKept } from './standing.ts';
-import type { Policy } from '../policy.ts';
+import { counted } from '../../wording.ts';
 import type { WrittenPolicy } from '../parse/schema.ts';
+import type { Policy } from '../policy.ts';
+import type { LearntRule, Lessons } from './lessons.ts';
+import { isKept } from './standing.ts';
 import { yamlEntry, yamlValue } from './writing.ts';
 
 const withoutLine = <T extends { line: number }>({ line: _line, ...rest }: T) => rest;
@@ -60,7 +61,7 @@ const titled = (title: string, entries: string[][]) =>
   entries.length > 0 ? [[`  # --- ${title} ---`], ...entries] : [];
 
 function entryOf({ calls, rule }: LearntRule): string[] {
-  const count = `${calls} ${rule.effect === 'review' ? 'red ' : ''}call${calls === 1 ? '' : 's'}`;
+  const count = counted(calls, rule.effect === 'review' ? 'red call' : 'call');
   return [`  # ${rule.effect === 'block' ? 'Hosts that were never seen' : count}`, ...yamlEntry(rule)];
 }
 

@@ -1,11 +1,12 @@
 // What a policy would have made of calls that were already decided, taken in order so that limits and marks build up.
 import type { Call } from '../../call.ts';
 import type { Decision, ReasonCode, Verdict } from '../../verdict.ts';
+import type { Rule } from '../compile/rules.ts';
 import { assess } from '../decide/assess.ts';
 import type { Assessment, Spend } from '../decide/assessment.ts';
-import type { Policy } from '../policy.ts';
-import type { Rule } from '../compile/rules.ts';
 import type { RuleDocument } from '../parse/schema.ts';
+import type { Policy } from '../policy.ts';
+import { SlidingWindow } from './window.ts';
 
 export interface PastCall {
   call: Call;
@@ -30,6 +31,8 @@ export type Outcome =
 
 const REVIEWED = new Set<ReasonCode>(['permit.approved', 'deny.rejected', 'deny.timeout', 'deny.cancelled']);
 const NOT_THE_POLICY = /^deny\.(?:halted|poisoned|tool_changed|too_large|error)$/;
+/** Ten amounts of 0.1 must fit a maximum of 1, as they do in the store. */
+const ROUNDING = 1e-9;
 const STRICTNESS: Record<Decision, number> = { permit: 0, defer: 1, deny: 2 };
 
 /** What a rule reads that the audit may not hold. */
@@ -45,18 +48,11 @@ function needsOf(rule: RuleDocument) {
   };
 }
 
-/** A sliding window of what one counter has spent. */
-interface Window {
-  entries: { timeMs: number; amount: number }[];
-  first: number;
-  total: number;
-}
-
 export class Replay {
   readonly #policy: Policy;
   readonly #needs = new Map<Rule | undefined, ReturnType<typeof needsOf>>();
   readonly #marks = new Map<string | undefined, Set<string>>();
-  readonly #windows = new Map<string, Window>();
+  readonly #windows = new Map<string, SlidingWindow>();
   #readContext = false;
   /** The audit does not hold the application's context. This stands in for it, and notes any use. */
   readonly #context = new Proxy(
@@ -134,8 +130,8 @@ export class Replay {
 
   #withinLimits({ verdict, spends }: Assessment, past: PastCall): Verdict {
     if (verdict.decision === 'deny') return verdict;
-    const fits = (spend: Spend) =>
-      spend.amount >= 0 && this.#windowOf(spend, past).total + spend.amount <= spend.max + 1e-9;
+    const spent = (spend: Spend) => this.#windowOf(spend, past).totalAfter(past.timeMs - spend.windowMs);
+    const fits = (spend: Spend) => spend.amount >= 0 && spent(spend) + spend.amount <= spend.max + ROUNDING;
     const passed = spends.filter((spend) => !fits(spend));
     const over = passed.find(({ observe }) => !observe) ?? passed[0];
     if (!over) return verdict;
@@ -145,28 +141,15 @@ export class Replay {
   }
 
   #run({ spends, marks }: Assessment, past: PastCall): void {
-    for (const spend of spends.filter(({ amount }) => amount >= 0)) {
-      const window = this.#windowOf(spend, past);
-      window.entries.push({ timeMs: past.timeMs, amount: spend.amount });
-      window.total += spend.amount;
-    }
+    for (const spend of spends) if (spend.amount >= 0) this.#windowOf(spend, past).add(past.timeMs, spend.amount);
     if (marks.length === 0 || past.conversationId === undefined) return;
     this.#marks.set(past.conversationId, new Set([...(this.#marks.get(past.conversationId) ?? []), ...marks]));
   }
 
-  #windowOf({ key, windowMs }: Spend, { agentId, timeMs }: PastCall): Window {
+  #windowOf({ key }: Spend, { agentId }: PastCall): SlidingWindow {
     const name = JSON.stringify([agentId, key]);
-    const window = this.#windows.get(name) ?? { entries: [], first: 0, total: 0 };
-    this.#windows.set(name, window);
-    for (
-      let old = window.entries[window.first];
-      old && old.timeMs <= timeMs - windowMs;
-      old = window.entries[++window.first]
-    ) {
-      window.total -= old.amount;
-    }
-    if (window.first > window.entries.length / 2)
-      Object.assign(window, { entries: window.entries.slice(window.first), first: 0 });
+    let window = this.#windows.get(name);
+    if (!window) this.#windows.set(name, (window = new SlidingWindow()));
     return window;
   }
 }

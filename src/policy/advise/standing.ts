@@ -1,12 +1,12 @@
 // What the current policy already says of a call, so that learning never undoes it.
 import { kindOf } from '../../call.ts';
-import type { examine } from '../decide/assess.ts';
+import type { Rule } from '../compile/rules.ts';
+import type { Situation } from '../compile/selectors.ts';
+import type { Examination } from '../decide/assess.ts';
 import { decide } from '../decide/decide.ts';
 import { runsCommands } from '../decide/matching.ts';
-import type { Policy } from '../policy.ts';
-import type { Rule } from '../compile/rules.ts';
 import type { RuleDocument } from '../parse/schema.ts';
-import type { Situation } from '../compile/selectors.ts';
+import type { Policy } from '../policy.ts';
 
 /**
  * - `blocked`: a block matches it.
@@ -34,7 +34,7 @@ export class Standings {
     this.#allowsByDefault = defaultEffect === 'allow';
   }
 
-  of({ matches, findings, situation }: ReturnType<typeof examine>): Standing {
+  of({ matches, findings, situation }: Examination): Standing {
     // A condition on `context` is in doubt here only because the audit does not hold it.
     const sure = matches.restrictions.filter(({ rule, doubt, unresolved }) => !rule.observe && !doubt && !unresolved);
     if (sure.some(({ rule }) => rule.effect === 'block')) return 'blocked';

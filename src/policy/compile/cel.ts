@@ -1,16 +1,21 @@
 // The build entry 'policy-cel'.
 import { type ASTNode, Environment } from '@marcbachmann/cel-js';
+import { BoundedMap, memoize } from '../../bounded-map.ts';
 import { requireDist } from '../../dist.ts';
 import { isRecord } from '../../json.ts';
 import type { Test } from '../patterns/glob.ts';
 
+interface Compiled {
+  run: (variables: object) => unknown;
+  type: string | undefined;
+}
+
 const MAX_CACHED_REGEXES = 500;
-const regexes = new Map<string, Test>();
+const regexes = new BoundedMap<string, Test>(MAX_CACHED_REGEXES);
 
 function regexFor(pattern: string): Test {
   let test = regexes.get(pattern);
   if (!test) {
-    if (regexes.size >= MAX_CACHED_REGEXES) regexes.clear();
     test = (requireDist('policy-regex') as typeof import('./regex.ts')).compileRegex(pattern);
     regexes.set(pattern, test);
   }
@@ -78,6 +83,7 @@ function* nodesOf(node: unknown): Generator<ASTNode> {
   }
 }
 
+/** `x in [1, 2]` as `x in choices([1, 2])`. */
 function withChoices(source: string, ast: ASTNode): string {
   const lists = [...nodesOf(ast)].flatMap(({ op, args }) => (op === 'in' ? [args[1]] : []));
   return lists
@@ -99,11 +105,15 @@ function useLinearRegex(ast: ASTNode): void {
   }
 }
 
-/** Throws if the expression is malformed, names an unknown variable or holds a bad regular expression. */
-export function compileExpression(source: string): { run: (variables: object) => unknown; type: string | undefined } {
+/**
+ * Throws if the expression is malformed, names an unknown variable or holds a bad regular expression. Rules often
+ * repeat an expression, and one that the parser has checked is soon run.
+ */
+export const compileExpression = memoize((source): Compiled => {
+  // Only CEL's own rules refuse `tool == 5`, which can never hold.
   const { run, type } = checked(environment, source);
   return { run: checked(doubting, withChoices(source, run.ast)).run, type };
-}
+});
 
 function checked(scope: Environment, source: string) {
   const run = scope.parse(source);

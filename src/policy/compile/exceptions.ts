@@ -1,11 +1,11 @@
 import type { Call } from '../../call.ts';
 import type { CommandFact, Inspection, RiskFinding, Surroundings } from '../../inspect/facts.ts';
 import { inspect } from '../../inspect/index.ts';
+import { needsCover } from '../decide/matching.ts';
+import type { ExceptionDocument } from '../parse/schema.ts';
 import { operatorIn } from '../patterns/command-pattern.ts';
 import { CommandSelector } from '../patterns/commands.ts';
-import { needsCover } from '../decide/matching.ts';
 import { toolKeysOf } from '../patterns/names.ts';
-import type { ExceptionDocument } from '../parse/schema.ts';
 import { Selectors, type Situation } from './selectors.ts';
 
 /** One entry of `exceptions`. */

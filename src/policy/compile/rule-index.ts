@@ -1,10 +1,11 @@
 // Finds the few rules that can speak of a call, so that a decision costs the same however many there are.
+import { memoize } from '../../bounded-map.ts';
 import type { Call } from '../../call.ts';
 import type { Surroundings } from '../../inspect/facts.ts';
+import { KeyedLists } from '../../keyed-lists.ts';
 import { programKey } from '../patterns/command-pattern.ts';
 import { hostKeys } from '../patterns/hosts.ts';
-import { KeyedLists } from '../keyed-lists.ts';
-import { labelKey, toolKeysOf } from '../patterns/names.ts';
+import { labelKey, toolKey } from '../patterns/names.ts';
 import { pathKeys } from '../patterns/paths.ts';
 import type { Rule } from './rules.ts';
 import type { Selectors, Situation } from './selectors.ts';
@@ -66,7 +67,7 @@ function file(all: readonly Rule[], place: Surroundings): Filed {
 }
 
 /** The rules whose `resource` fits one tool. */
-export class ToolRules {
+class ToolRules {
   readonly toolKeys: readonly string[];
   readonly all: readonly Rule[];
   readonly #filed = new WeakMap<Surroundings, Filed>();
@@ -91,27 +92,17 @@ export class ToolRules {
   }
 }
 
-const MAX_INDEXED_TOOLS = 4096;
-const MAX_INDEXED_NAME = 512;
-
 export class RuleIndex {
   readonly all: readonly Rule[];
-  readonly #byTool = new Map<string, ToolRules>();
-  readonly #byAliases = new Map<string, ToolRules>();
+  readonly #byTool = memoize((tool) => new ToolRules([toolKey(tool)], this.all));
+  /** By all of a tool's names, as a JSON array. */
+  readonly #byNames = memoize((names) => new ToolRules((JSON.parse(names) as string[]).map(toolKey), this.all));
 
   constructor(rules: readonly Rule[]) {
     this.all = rules;
   }
 
-  for(call: Call): ToolRules {
-    const known = call.aliases?.length ? this.#byAliases : this.#byTool;
-    const name = call.aliases?.length ? JSON.stringify([call.tool, call.aliases]) : call.tool;
-    let rules = known.get(name);
-    if (!rules) {
-      if (known.size >= MAX_INDEXED_TOOLS) known.clear();
-      rules = new ToolRules(toolKeysOf(call), this.all);
-      if (name.length <= MAX_INDEXED_NAME) known.set(name, rules);
-    }
-    return rules;
+  for({ tool, aliases }: Call): ToolRules {
+    return aliases?.length ? this.#byNames(JSON.stringify([tool, ...aliases])) : this.#byTool(tool);
   }
 }

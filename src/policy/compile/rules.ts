@@ -2,11 +2,12 @@ import { hash } from 'node:crypto';
 import { parseDuration } from '../../duration.ts';
 import type { RuleRef } from '../../verdict.ts';
 import type { Quorum } from '../decide/assessment.ts';
-import { type Expression, expression } from './conditions.ts';
 import type { Effect, RuleDocument } from '../parse/schema.ts';
+import { type Expression, expression } from './conditions.ts';
 import { Selectors } from './selectors.ts';
 
 export interface Limit {
+  /** Names its counter. */
   key: string;
   sum: Expression | undefined;
   by: Expression | undefined;
@@ -72,6 +73,7 @@ function compileLimit(rule: RuleDocument, takenKeys: Set<string>): Limit | undef
   const { resource, server, agent, kind, when, match, commands, paths, hosts, after } = rule;
   const identity = rule.name ?? [resource, server, agent, kind, when, match, commands, paths, hosts, after];
   let key = hash('sha256', JSON.stringify([identity, sum, by, windowMs])).slice(0, 16);
+  // Two rules with the same selectors still count apart.
   while (takenKeys.has(key)) key += '+';
   takenKeys.add(key);
   return {

@@ -1,14 +1,14 @@
 import { type Call, type Kind, kindOf } from '../../call.ts';
 import type { Inspection, Surroundings } from '../../inspect/facts.ts';
 import type { Tier } from '../../verdict.ts';
+import type { SelectorsDocument } from '../parse/schema.ts';
 import { CommandSelector } from '../patterns/commands.ts';
-import { ArgumentMatch, asCelValue, Doubt, type Expression, expression, type Truth } from './conditions.ts';
 import type { FactSelector } from '../patterns/fact-selector.ts';
 import { HostSelector } from '../patterns/hosts.ts';
 import { labelKey, Names, toolKey } from '../patterns/names.ts';
 import { PathSelector } from '../patterns/paths.ts';
+import { ArgumentMatch, asCelValue, Doubt, type Expression, expression, type Truth } from './conditions.ts';
 import type { Rule } from './rules.ts';
-import type { SelectorsDocument } from '../parse/schema.ts';
 
 /** A call and all that is known of it, as rules see it. */
 export interface Situation {

@@ -3,18 +3,27 @@ import { messageOf } from '../../errors.ts';
 import { type Inspection, type RiskFinding, TooLarge } from '../../inspect/facts.ts';
 import { inspect } from '../../inspect/index.ts';
 import type { Verdict } from '../../verdict.ts';
-import type { Assessment, Quorum, Spend } from './assessment.ts';
-import { decide, findMatches, isOnlyAName, type Matches, namesExactly, tierOf } from './decide.ts';
-import { renewDiskAllowance } from '../patterns/disk.ts';
-import type { Policy } from '../policy.ts';
 import type { Limit, Rule } from '../compile/rules.ts';
 import { isText, type Situation, variablesOf } from '../compile/selectors.ts';
+import { renewDiskAllowance } from '../patterns/disk.ts';
+import type { Policy } from '../policy.ts';
+import type { Assessment, Quorum, Spend } from './assessment.ts';
+import { decide, isOnlyAName, namesExactly, tierOf } from './decide.ts';
+import { findMatches, type Matches } from './matching.ts';
 
 export interface AssessOptions {
   /** The marks on the call's conversation. */
   marks?: ReadonlySet<string>;
   /** Takes the place of the policy's `principal` expression, for a call whose context is gone. Null for none. */
   principal?: string | null;
+}
+
+/** What a verdict is made from. */
+export interface Examination {
+  situation: Situation;
+  /** Those that no exception lifts. */
+  findings: readonly RiskFinding[];
+  matches: Matches;
 }
 
 const NOTHING: Inspection = { commands: [], paths: [], hosts: [], findings: [], baseTier: 'green' };
@@ -28,6 +37,8 @@ export function assess(policy: Policy, call: Call, options?: AssessOptions): Ass
     const assessment = { verdict, inspection, principal, spends: [], marks: [], quorums: [] };
     for (const { rule } of matches.grants) addDuties(assessment, rule, situation);
     for (const { rule } of matches.restrictions) addDuties(assessment, rule, situation);
+    // Otherwise an amount sent as text would escape the tool's limit wherever another rule, or the default, allows it.
+    for (const { rule } of matches.doubted) if (rule.selectors.resource) addDuties(assessment, rule, situation);
     return assessment;
   } catch (error) {
     return { verdict: failure(error), inspection: NOTHING, principal: undefined, spends: [], marks: [], quorums: [] };
@@ -39,7 +50,7 @@ export function evaluate(policy: Policy, call: Call): Verdict {
   return assess(policy, call).verdict;
 }
 
-export function examine(policy: Policy, call: Call, options?: AssessOptions) {
+export function examine(policy: Policy, call: Call, options?: AssessOptions): Examination {
   renewDiskAllowance();
   const rules = policy.rules.for(call);
   const place = policy.placeOf(call);

@@ -1,43 +1,21 @@
 // From the rules that match to one outcome: block, black, review, red, allow.
 import type { RiskFinding } from '../../inspect/facts.ts';
-import type { ReasonCode, Tier, Verdict } from '../../verdict.ts';
-import { Doubt } from '../compile/conditions.ts';
-import { describeFact, type Fact } from '../patterns/fact-selector.ts';
-import {
-  Coverage,
-  canAllow,
-  factsToCover,
-  type Grant,
-  grantBy,
-  type Restriction,
-  restrictionBy,
-  runsCommands,
-} from './matching.ts';
+import type { Tier, Verdict } from '../../verdict.ts';
 import type { Rule } from '../compile/rules.ts';
-import type { Effect } from '../parse/schema.ts';
 import type { Situation } from '../compile/selectors.ts';
+import type { Effect } from '../parse/schema.ts';
+import type { Fact } from '../patterns/fact-selector.ts';
+import { Coverage, canAllow, factsToCover, type Grant, type Matches, type Restriction } from './matching.ts';
+import { detailsOf, reasonOf, whyUnlisted } from './reasons.ts';
 
-export interface Matches {
-  grants: Grant[];
-  restrictions: Restriction[];
-  /** Allows that might have matched, had their conditions been evaluable. */
-  doubted: { rule: Rule; doubt: Doubt }[];
-}
-
-export function findMatches(rules: readonly Rule[], situation: Situation): Matches {
-  const matches: Matches = { grants: [], restrictions: [], doubted: [] };
-  for (const rule of rules) {
-    if (rule.effect === 'allow') {
-      const grant = grantBy(rule, situation);
-      if (grant instanceof Doubt) matches.doubted.push({ rule, doubt: grant });
-      else if (grant) matches.grants.push(grant);
-    } else {
-      const restriction = restrictionBy(rule, situation);
-      if (restriction) matches.restrictions.push(restriction);
-    }
-  }
-  return matches;
-}
+const DECISIONS = {
+  'permit.rule': 'permit',
+  'permit.default': 'permit',
+  'defer.policy': 'defer',
+  'defer.risk': 'defer',
+  'deny.default_or_forbid': 'deny',
+  'deny.risk': 'deny',
+} as const;
 
 export function tierOf(findings: readonly RiskFinding[], baseTier: Tier): Tier {
   if (findings.length === 0) return baseTier;
@@ -61,8 +39,8 @@ export function decide(
   const isNamed = found.length > 0 && allows.some(({ rule }) => namesExactly(rule, situation));
   const findings = isNamed ? found.filter((finding) => !isOnlyAName(finding)) : found;
   const tier = tierOf(findings, situation.inspection.baseTier);
-  const verdict = (reasonCode: ReasonCode, reason: string, rule?: Rule): Verdict => ({
-    decision: reasonCode[0] === 'p' ? 'permit' : reasonCode[2] === 'f' ? 'defer' : 'deny',
+  const verdict = (reasonCode: keyof typeof DECISIONS, reason: string, rule?: Rule): Verdict => ({
+    decision: DECISIONS[reasonCode],
     reasonCode,
     guard: reasonCode === 'deny.risk' || reasonCode === 'defer.risk' ? 'risk' : 'policy',
     reason,
@@ -118,38 +96,4 @@ function coversRed(grant: Grant, finding: RiskFinding, situation: Situation): bo
   }
   if (!canAllow(grant, situation)) return false;
   return rule.coversRed || rule.selectors.facts.some((selector) => selector.spellsOut(finding, situation.place));
-}
-
-function detailsOf(findings: readonly RiskFinding[]): string {
-  const details = [...new Set(findings.map(({ detail }) => (/[.!?]$/.test(detail) ? detail : `${detail}.`)))];
-  return details.slice(0, 3).join(' ') + (details.length > 3 ? ` And ${details.length - 3} more.` : '');
-}
-
-function reasonOf({ rule, doubt, unresolved }: Restriction): string {
-  if (unresolved) {
-    return `The rule "${rule.ref.name}" might apply: what ${describeFact(unresolved)} stands for cannot be resolved before it runs.`;
-  }
-  return doubt
-    ? `${rule.reason} The rule's condition could not be evaluated (${doubt.why}), so it applies.`
-    : rule.reason;
-}
-
-/** A path or host that the tool's own allow does not cover. */
-function missedFact({ rules, inspection, place }: Situation): Fact | undefined {
-  const allow = rules.find(({ effect, selectors }) => effect === 'allow' && selectors.resource);
-  for (const selector of allow?.selectors.facts ?? []) {
-    const [fact] = inspection[selector.sort];
-    if (fact && !selector.covers(fact, place)) return fact;
-  }
-  return undefined;
-}
-
-function whyUnlisted({ doubted, restrictions }: Matches, gap: Fact | undefined, situation: Situation): string {
-  const fact = gap ?? (runsCommands(situation) ? factsToCover('commands', situation)[0] : missedFact(situation));
-  const isUnresolved = fact && ('words' in fact ? fact.words.includes(null) : Object.values(fact).includes(null));
-  const subject = fact ? describeFact(fact) : `this call to ${situation.call.tool.slice(0, 120)}`;
-  const reason = `No rule allows ${subject}${isUnresolved ? ', which cannot be resolved before it runs' : ''}.`;
-  const unsure = doubted[0] ?? restrictions.find(({ doubt }) => doubt);
-  if (!unsure?.doubt) return reason;
-  return `${reason} The condition of the rule "${unsure.rule.ref.name}" could not be evaluated (${unsure.doubt.why}).`;
 }

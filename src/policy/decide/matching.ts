@@ -1,8 +1,8 @@
 // Which rules speak of a call.
 import { Doubt } from '../compile/conditions.ts';
-import type { Fact, FactSelector, Match, Sort } from '../patterns/fact-selector.ts';
 import type { Rule } from '../compile/rules.ts';
 import type { Selectors, Situation } from '../compile/selectors.ts';
+import type { Fact, FactSelector, Match, Sort } from '../patterns/fact-selector.ts';
 
 /** A review or block that matches. */
 export interface Restriction {
@@ -19,6 +19,28 @@ export interface Restriction {
 export interface Grant {
   rule: Rule;
   covered: ReadonlyMap<Sort, ReadonlySet<Fact>>;
+}
+
+export interface Matches {
+  grants: Grant[];
+  restrictions: Restriction[];
+  /** Allows that might have matched, had their conditions been evaluable. */
+  doubted: { rule: Rule; doubt: Doubt }[];
+}
+
+export function findMatches(rules: readonly Rule[], situation: Situation): Matches {
+  const matches: Matches = { grants: [], restrictions: [], doubted: [] };
+  for (const rule of rules) {
+    if (rule.effect === 'allow') {
+      const grant = grantBy(rule, situation);
+      if (grant instanceof Doubt) matches.doubted.push({ rule, doubt: grant });
+      else if (grant) matches.grants.push(grant);
+    } else {
+      const restriction = restrictionBy(rule, situation);
+      if (restriction) matches.restrictions.push(restriction);
+    }
+  }
+  return matches;
 }
 
 const NO_FACTS: Grant['covered'] = new Map();
@@ -38,7 +60,7 @@ function isInScope({ selectors }: Rule, { kind, inspection }: Situation): boolea
   return true;
 }
 
-export function restrictionBy(rule: Rule, situation: Situation): Restriction | undefined {
+function restrictionBy(rule: Rule, situation: Situation): Restriction | undefined {
   if (!isInScope(rule, situation)) return undefined;
   const { selectors, unless } = rule;
   const holds = selectors.holds(situation);
@@ -92,11 +114,12 @@ function firstReached(selector: FactSelector, { inspection, place }: Situation, 
 }
 
 /** Gives the doubt, if that is all that keeps the rule from applying. */
-export function grantBy(rule: Rule, situation: Situation): Grant | Doubt | undefined {
+function grantBy(rule: Rule, situation: Situation): Grant | Doubt | undefined {
   if (!isInScope(rule, situation)) return undefined;
   const { selectors, unless } = rule;
   const holds = selectors.holds(situation);
-  if (holds !== true) return holds || undefined;
+  if (holds === false) return undefined;
+  let doubt = holds === true ? undefined : holds;
 
   // An allow's `unless` takes away, so it matches as a block does: doubt counts against the call.
   let takesAway: FactSelector | undefined;
@@ -104,11 +127,18 @@ export function grantBy(rule: Rule, situation: Situation): Grant | Doubt | undef
   if (unless && excluded) {
     const [only, another] = unless.facts;
     if (only && !another && selectorOf(selectors, only.sort)) takesAway = only;
-    else if (unless.facts.every((each) => firstReached(each, situation)))
-      return excluded === true ? undefined : excluded;
+    else if (unless.facts.every((each) => firstReached(each, situation))) {
+      if (excluded === true) return undefined;
+      doubt ??= excluded;
+    }
   }
-  if (selectors.facts.length === 0) return { rule, covered: NO_FACTS };
+  const covered = coveredBy(selectors, situation, takesAway);
+  return covered && (doubt ?? { rule, covered });
+}
 
+/** Undefined if a selector covers nothing. */
+function coveredBy(selectors: Selectors, situation: Situation, takesAway?: FactSelector): Grant['covered'] | undefined {
+  if (selectors.facts.length === 0) return NO_FACTS;
   const { inspection, place } = situation;
   const covered = new Map<Sort, Set<Fact>>();
   for (const selector of selectors.facts) {
@@ -120,7 +150,7 @@ export function grantBy(rule: Rule, situation: Situation): Grant | Doubt | undef
     if (facts.size === 0) return undefined;
     covered.set(selector.sort, facts);
   }
-  return { rule, covered };
+  return covered;
 }
 
 /** What allows cover between them. */

@@ -3,18 +3,16 @@ import { KINDS } from '../../call.ts';
 import { FINDINGS } from '../../inspect/findings.ts';
 import { SCREEN_FINDINGS } from '../../screen/findings.ts';
 import { TIERS } from '../../verdict.ts';
+import type { Path, Remark } from './problems.ts';
 import type { SelectorsDocument, WrittenPolicy, WrittenRule } from './schema.ts';
 import { likelyFix } from './spelling.ts';
 
-export type Path = readonly PropertyKey[];
-
-export interface Remark {
-  path: Path;
-  message: string;
-}
-
 const FINDING_IDS = [...Object.keys(FINDINGS), ...Object.keys(SCREEN_FINDINGS)];
 
+/** `tier == "red"` or `kind != 'mcp'`, but not `args.tier == "gold"`. */
+const KNOWN_VALUE_TEST = /(?<![.\w"'])(tier|kind)\s*[!=]=\s*["'](\w*)["']/g;
+
+/** The keys that only some effects take. */
 const EFFECTS_WITH = {
   risk: ['allow'],
   limit: ['allow', 'review'],
@@ -59,22 +57,28 @@ function* ruleFaults(rule: WrittenRule, policy: WrittenPolicy): Generator<Remark
   if (rule.unless && Object.keys(rule.unless).length === 0) {
     yield { path: ['unless'], message: '`unless` is empty, which would switch the rule off. Add a selector.' };
   }
+  if (rule.limit) yield* limitFaults(rule.limit, policy);
+  yield* approverFaults(rule, Object.keys(policy.approvers ?? {}));
+}
 
-  if (rule.limit) {
-    const { calls, sum, max, by } = rule.limit;
-    const isSum = sum !== undefined && max !== undefined && calls === undefined;
-    if (!isSum && (calls === undefined || sum !== undefined || max !== undefined)) {
-      yield { path: ['limit'], message: 'A limit is either { calls, per } or { sum, max, per }.' };
-    }
-    if (by?.trim() === 'principal' && policy.principal === undefined) {
-      yield {
-        path: ['limit', 'by'],
-        message: 'The policy has no `principal`. Add one, such as principal: context.userId.',
-      };
-    }
+function* limitFaults(
+  { calls, sum, max, by }: NonNullable<WrittenRule['limit']>,
+  policy: WrittenPolicy,
+): Generator<Remark> {
+  const isSum = sum !== undefined && max !== undefined && calls === undefined;
+  const isCount = calls !== undefined && sum === undefined && max === undefined;
+  if (!isSum && !isCount) {
+    yield { path: ['limit'], message: 'A limit is either { calls, per } or { sum, max, per }.' };
   }
+  if (by?.trim() === 'principal' && policy.principal === undefined) {
+    yield {
+      path: ['limit', 'by'],
+      message: 'The policy has no `principal`. Add one, such as principal: context.userId.',
+    };
+  }
+}
 
-  const known = Object.keys(policy.approvers ?? {});
+function* approverFaults(rule: WrittenRule, known: readonly string[]): Generator<Remark> {
   for (const [index, name] of (rule.approvers ?? []).entries()) {
     if (known.includes(name)) continue;
     const message = `"${name}" has no key under the top-level \`approvers\`. ${likelyFix(name, known)}`;
@@ -87,7 +91,7 @@ function* ruleFaults(rule: WrittenRule, policy: WrittenPolicy): Generator<Remark
 }
 
 function* selectorFaults({ access, paths, match, when = '' }: SelectorsDocument, path: Path): Generator<Remark> {
-  for (const [, variable, value = ''] of when.matchAll(/(?<![.\w"'])(tier|kind)\s*[!=]=\s*["'](\w*)["']/g)) {
+  for (const [, variable, value = ''] of when.matchAll(KNOWN_VALUE_TEST)) {
     const values: readonly string[] = variable === 'tier' ? TIERS : KINDS;
     if (values.includes(value)) continue;
     yield {

@@ -2,8 +2,8 @@
 import { parseDuration } from '../../duration.ts';
 import { messageOf } from '../../errors.ts';
 import { isRecord } from '../../json.ts';
-import { operatorIn } from '../patterns/command-pattern.ts';
 import { loadCel } from '../compile/conditions.ts';
+import { operatorIn } from '../patterns/command-pattern.ts';
 import { glob } from '../patterns/glob.ts';
 import { HostSelector } from '../patterns/hosts.ts';
 
@@ -16,8 +16,13 @@ function thrownBy(attempt: () => unknown): Fault {
     attempt();
     return undefined;
   } catch (error) {
-    return isRecord(error) && typeof error.summary === 'string' ? error.summary : messageOf(error);
+    return messageOf(error);
   }
+}
+
+/** A CEL error's message goes on to draw the expression. */
+function summaryOf(error: unknown): string {
+  return isRecord(error) && typeof error.summary === 'string' ? error.summary : messageOf(error);
 }
 
 function typographyFault(value: string): Fault {
@@ -56,18 +61,18 @@ export function hostFault(pattern: string): Fault {
   return `"${pattern}" is not a host. Write example.com, *.example.com or 10.0.0.0/8, with no scheme, port or path.`;
 }
 
-export function expressionFault(source: string, types?: readonly string[]): Fault {
+/** `types` are those that it may give. What depends on the arguments is `dyn`, and is known only at the call. */
+export function expressionFault(source: string, types: readonly string[]): Fault {
   const { compileExpression } = loadCel();
-  let type = 'dyn';
-  const fault = thrownBy(() => (type = compileExpression(source).type ?? 'dyn'));
-  if (fault === undefined) {
-    return types && type !== 'dyn' && !types.includes(type)
-      ? `must give ${types.join(' or ')}, but gives ${type}.`
-      : fault;
+  try {
+    const { type = 'dyn' } = compileExpression(source);
+    return type === 'dyn' || types.includes(type) ? undefined : `must give ${types.join(' or ')}, but gives ${type}.`;
+  } catch (error) {
+    const fault = summaryOf(error);
+    const unknown = /^Unknown variable: (\w+)/.exec(fault)?.[1];
+    const fix = unknown ? ` For an argument write args.${unknown}; for text, "${unknown}".` : '';
+    return `is not valid CEL: ${fault.replace('matchesRE2', 'matches')}.${fix}`;
   }
-  const unknown = /^Unknown variable: (\w+)/.exec(fault)?.[1];
-  const fix = unknown ? ` For an argument write args.${unknown}; for text, "${unknown}".` : '';
-  return `is not valid CEL: ${fault.replace('matchesRE2', 'matches')}.${fix}`;
 }
 
 export function durationFault(value: string | number): Fault {

@@ -9,6 +9,15 @@ export interface Problem extends Position {
   message: string;
 }
 
+/** The keys and indexes that lead to a value of the policy. */
+export type Path = readonly PropertyKey[];
+
+/** A problem or a warning, before its place in the text is looked up. */
+export interface Remark {
+  path: Path;
+  message: string;
+}
+
 const MAX_SHOWN = 20;
 
 export function formatProblem(file: string, { line, column, message }: Problem): string {

@@ -17,15 +17,21 @@ const SYNONYMS: Record<string, string> = {
   forbid: 'block',
 };
 
+const MAX_TYPOS = 3;
+const LETTERS_PER_TYPO = 3;
+const LONGEST_COMPARED = 64;
+const MAX_LISTED = 25;
+
 /** "Did you mean…", or else the choices if they are few. */
 export function likelyFix(word: string, choices: readonly string[]): string {
   const lower = word.toLowerCase();
-  const distances = choices.map((choice) => editDistance(lower.slice(0, 64), choice.toLowerCase()));
+  const distances = choices.map((choice) => editDistance(lower.slice(0, LONGEST_COMPARED), choice.toLowerCase()));
   const least = Math.min(...distances);
-  const nearest = least <= Math.max(1, Math.min(3, word.length / 3)) ? choices[distances.indexOf(least)] : undefined;
+  const tolerated = Math.max(1, Math.min(MAX_TYPOS, word.length / LETTERS_PER_TYPO));
+  const nearest = least <= tolerated ? choices[distances.indexOf(least)] : undefined;
   const meant = choices.find((choice) => choice === SYNONYMS[lower]) ?? nearest;
   if (meant !== undefined) return `Did you mean "${meant}"?`;
-  return choices.length > 0 && choices.length <= 25 ? `Use one of: ${choices.join(', ')}.` : '';
+  return choices.length > 0 && choices.length <= MAX_LISTED ? `Use one of: ${choices.join(', ')}.` : '';
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours. */

@@ -12,6 +12,10 @@ const WITH_TWO_LEVELS = setOf('aws az gcloud gh glab');
 const GROUPS = setOf('compose config container dlx exec image mod network pip remote run stash tool volume worktree');
 /** The first operand is the script, module or package that they run. */
 const RUNNERS = /^(?:python[\d.]*|node|tsx|ts-node|ruby|perl|php|java|bash|sh|zsh|source|\.|npx|bunx|uvx)$/;
+/** Flags that take a value before the subcommand, as in `git -C api status` and `kubectl -n prod get`. */
+const TAKES_VALUE = /^-[Ccfn]$/;
+/** `python job.py *`, with the extension captured. */
+const RUNS_SCRIPT = /^\S+ \w[\w./-]*(\.\w+)(?: \*)?$/;
 const INLINE_CODE = /^-[a-zA-Z]*[ce]$|^--eval$|^-p$/;
 
 /** `git status -s` is named by two words, `npm run build` by three and `ls -l src` by one. */
@@ -23,7 +27,7 @@ export function wordsThatName(words: readonly (string | null)[]): number {
   for (; levels > 0 && count < words.length; count++) {
     const word = words[count] ?? '';
     if (isRunner && INLINE_CODE.test(word)) return count + 2;
-    const isFlagValue = !isRunner && /^-[Ccfn]$/.test(words[count - 1] ?? '');
+    const isFlagValue = !isRunner && TAKES_VALUE.test(words[count - 1] ?? '');
     if (word.startsWith('-') || isFlagValue) continue;
     if (isRunner || count > 1 || !GROUPS.has(word)) levels--;
   }
@@ -46,7 +50,7 @@ export function widenScripts(patterns: ReadonlySet<string>): Set<string> {
     const [program = '', flag = ''] = pattern.split(' ', 2);
     if (!RUNNERS.test(programKey(program))) return pattern;
     if (INLINE_CODE.test(flag)) return `${program} ${flag} *`;
-    const [, extension] = /^\S+ \w[\w./-]*(\.\w+)(?: \*)?$/.exec(pattern) ?? [];
+    const [, extension] = RUNS_SCRIPT.exec(pattern) ?? [];
     return extension ? `${program} *${extension} *` : pattern;
   };
   const counts = new Map<string, number>();

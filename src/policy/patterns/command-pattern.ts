@@ -11,8 +11,12 @@ interface Word {
 }
 
 const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?)?s?bin\//;
+/** A `..` segment, in a path or in the value of a flag. */
 const CLIMBS = /(?:^|[/\\=])\.\.(?:[/\\]|$)/;
 const QUOTED = /'[^']*'|"[^"]*"/g;
+const WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
+/** Longer runs of letters are words, as in `find -delete`, whose letters mean nothing apart. */
+const LONGEST_CLUSTER = '-rfv'.length;
 
 /** The pipe, list or redirection that makes a pattern more than one simple command, if it has one. */
 export function operatorIn(pattern: string): string | undefined {
@@ -23,6 +27,13 @@ export function operatorIn(pattern: string): string | undefined {
 export function programKey(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).toLowerCase();
   return name.endsWith('.exe') ? name.slice(0, -4) : name;
+}
+
+/** Single quotes make `*` plain, and `\;` ends a `find -exec`. */
+function wordOf(written: string): Word {
+  const text = written === '\\;' ? ';' : written.replace(QUOTED, (quoted) => quoted.slice(1, -1));
+  const isWild = written.replace(QUOTED, (quoted) => (quoted[0] === "'" ? '' : quoted)).includes('*');
+  return { text, test: isWild ? wildcard(text) : undefined };
 }
 
 const isFlag = (text: string) => text.length > 1 && text[0] === '-';
@@ -42,11 +53,7 @@ export class CommandPattern {
   readonly #operands: Word[];
 
   constructor(source: string) {
-    const words = (source.match(/(?:'[^']*'|"[^"]*"|\S)+/g) ?? []).map((raw): Word => {
-      const text = raw === '\\;' ? ';' : raw.replace(QUOTED, (quoted) => quoted.slice(1, -1));
-      const isWild = raw.replace(QUOTED, (quoted) => (quoted[0] === "'" ? '' : quoted)).includes('*');
-      return { text, test: isWild ? wildcard(text) : undefined };
-    });
+    const words = (source.match(WORD) ?? []).map(wordOf);
     const last = words.at(-1);
     this.#isOpen = last?.text === '*' && last.test !== undefined;
     this.#words = this.#isOpen ? words.slice(0, -1) : words;
@@ -127,8 +134,7 @@ export class CommandPattern {
 
 function hasFlag(flags: readonly string[], wanted: Word): boolean {
   if (flags.some((flag) => fits(wanted, flag) || flag.startsWith(`${wanted.text}=`))) return true;
-  // Longer runs are words, as in `find -delete`, whose letters mean nothing apart.
-  if (!isCluster(wanted.text) || wanted.text.length > 4) return false;
+  if (!isCluster(wanted.text) || wanted.text.length > LONGEST_CLUSTER) return false;
   const letters = flags.filter(isCluster).join('');
   return wanted.text.split('').every((letter) => letters.includes(letter));
 }

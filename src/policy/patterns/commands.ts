@@ -1,7 +1,7 @@
 import type { CommandFact, RiskFinding, Surroundings } from '../../inspect/facts.ts';
+import { KeyedLists } from '../../keyed-lists.ts';
 import { CommandPattern, programKey } from './command-pattern.ts';
 import { anyOf, type FactSelector, type Match } from './fact-selector.ts';
-import { KeyedLists } from '../keyed-lists.ts';
 
 export class CommandSelector implements FactSelector<CommandFact> {
   readonly sort = 'commands';

@@ -1,5 +1,8 @@
 export type Test = (text: string) => boolean;
 
+/** An escaped character, a [class], or any one character. */
+const TOKEN = /\\.|\[[!^]?[^\]]+\]|./gsu;
+
 const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** `*` is any run of characters, and nothing else is special. */
@@ -11,7 +14,7 @@ export function wildcard(pattern: string): Test {
 /** `*`, `?`, `[a-z]` and `[!a-z]`; a backslash makes the next character plain. */
 export function glob(pattern: string, { caseBlind = false } = {}): Test {
   const pieces = [''];
-  for (const [token] of pattern.matchAll(/\\.|\[[!^]?[^\]]+\]|./gsu)) {
+  for (const [token] of pattern.matchAll(TOKEN)) {
     if (token === '*') pieces.push('');
     else pieces[pieces.length - 1] += sourceOf(token);
   }

@@ -3,6 +3,7 @@ import type { HostFact, RiskFinding, Surroundings } from '../../inspect/facts.ts
 import type { FactSelector, Match } from './fact-selector.ts';
 import { type Test, wildcard } from './glob.ts';
 
+/** Without an IPv6 address's brackets, or a name's final dot. */
 const bare = (host: string) => host.replace(/^\[(.*)\]$|\.$/, '$1');
 const familyOf = (address: string) => (address.includes(':') ? 'ipv6' : 'ipv4');
 
@@ -30,6 +31,7 @@ export class HostSelector implements FactSelector<HostFact> {
       else if (pattern.includes('*')) this.#wildcards.push(hostWildcard(pattern));
       else this.#exact.add(usualSpelling(pattern));
     }
+    // `*.example.com` is filed under its domain. `*.1` is no domain.
     const domains = patterns.map((pattern) => pattern.replace(/^\*\.(?=.*[a-z])/i, ''));
     this.keys = domains.some((domain) => /[*/]/.test(domain)) ? undefined : domains.map(usualSpelling);
   }

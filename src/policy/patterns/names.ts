@@ -15,6 +15,11 @@ export function toolKeysOf(call: Call): string[] {
   return [call.tool, ...(call.aliases ?? [])].map(toolKey);
 }
 
+/** A name that may hold `*`, spelt as `keyOf` spells names. */
+export function patternKey(pattern: string, keyOf: (name: string) => string): string {
+  return pattern.split('*').map(keyOf).join('*');
+}
+
 /** A list of names and `*` patterns. */
 export class Names {
   readonly exact = new Set<string>();
@@ -22,7 +27,7 @@ export class Names {
 
   constructor(patterns: readonly string[], keyOf: (name: string) => string) {
     for (const pattern of patterns) {
-      if (pattern.includes('*')) this.wildcards.push(wildcard(pattern.split('*').map(keyOf).join('*')));
+      if (pattern.includes('*')) this.wildcards.push(wildcard(patternKey(pattern, keyOf)));
       else this.exact.add(keyOf(pattern));
     }
   }

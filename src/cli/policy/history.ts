@@ -1,16 +1,16 @@
 // The recorded calls that `learn` and `replay` work from.
 import type { Command } from 'commander';
-import { type AuditFilter, type DecisionRecord, openAuditSource } from '../audit/read/query.ts';
-import type { Call } from '../call.ts';
-import type { Config } from '../config.ts';
-import { UserError } from '../errors.ts';
-import { parseTime } from './audit-filters.ts';
-import { showProgress } from './progress.ts';
+import { type AuditFilter, type DecisionRecord, openAuditSource } from '../../audit/read/query.ts';
+import type { Call } from '../../call.ts';
+import type { Config } from '../../config.ts';
+import { UserError } from '../../errors.ts';
+import { parseTime } from '../audit/filters.ts';
+import type { PolicyFlags } from '../policy-file.ts';
+import { showProgress } from '../progress.ts';
 
-export interface HistoryFlags extends Pick<AuditFilter, 'agentId' | 'runId' | 'since' | 'until'> {
-  policy?: string;
-  json?: boolean;
-}
+export interface HistoryFlags extends PolicyFlags, Pick<AuditFilter, 'agentId' | 'runId' | 'since' | 'until'> {}
+
+const CALLS_PER_UPDATE = 1000;
 
 export function withHistoryOptions(command: Command): Command {
   return command
@@ -34,7 +34,7 @@ export async function* pastDecisions(
     for (const agentId of config.agentId === undefined ? new Set([policyAgent, undefined]) : [config.agentId]) {
       for await (const record of source.list({ type: 'decision', agentId, runId, since, until })) {
         if (record.type !== 'decision') continue;
-        if (++count % 1000 === 0) progress.update(`${count} calls read`);
+        if (++count % CALLS_PER_UPDATE === 0) progress.update(`${count} calls read`);
         yield record;
       }
       if (count > 0) return;

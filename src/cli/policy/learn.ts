@@ -1,24 +1,33 @@
+import { statSync } from 'node:fs';
 import type { Command } from 'commander';
-import { REDACTED } from '../audit/redact/redact.ts';
-import { type Config, readConfig } from '../config.ts';
-import { UserError } from '../errors.ts';
-import { fallbackPolicy } from '../policy/index.ts';
-import { Learner, type Lessons, type Skipped } from '../policy/advise/learn.ts';
-import { runsAnyProgram } from '../policy/patterns/command-names.ts';
-import { isKept } from '../policy/advise/standing.ts';
-import { isWrittenPolicy, Policy } from '../policy/policy.ts';
-import { proposalOf, proposalText } from '../policy/advise/proposal.ts';
-import { print, printJson } from '../terminal/output.ts';
-import { notice } from '../terminal/text.ts';
-import { withExamples } from './options.ts';
-import { counted, hasPolicy, readPolicy, shortPath } from './policy-file.ts';
-import { callOf, type HistoryFlags, pastDecisions, withHistoryOptions } from './policy-history.ts';
+import { REDACTED } from '../../audit/redact/redact.ts';
+import { readConfig } from '../../config.ts';
+import { UserError } from '../../errors.ts';
+import { Learner, type Skipped } from '../../policy/advise/learn.ts';
+import type { Lessons } from '../../policy/advise/lessons.ts';
+import { proposalOf, proposalText } from '../../policy/advise/proposal.ts';
+import { isKept } from '../../policy/advise/standing.ts';
+import { fallbackPolicy } from '../../policy/index.ts';
+import { runsAnyProgram } from '../../policy/patterns/command-names.ts';
+import { isWrittenPolicy, Policy } from '../../policy/policy.ts';
+import { print, printJson } from '../../terminal/output.ts';
+import { notice } from '../../terminal/text.ts';
+import { counted } from '../../wording.ts';
+import { withExamples } from '../options.ts';
+import { policyPath, readPolicyIfAny, shortPath } from '../policy-file.ts';
+import { callOf, type HistoryFlags, pastDecisions, withHistoryOptions } from './history.ts';
 
 const WHY_SKIPPED: Record<Skipped, string> = {
   black: 'of the black tier; `governor audit list --tier black` shows them',
   refused: 'refused by a person, a rule or enforcement',
   unclear: 'beyond what governor can inspect',
 };
+
+const POLICY_EMPTIED =
+  'The policy is empty, though these calls were recorded under one: `>` empties a file before it can be read. ' +
+  'Restore it and write to another file, or pass --fresh to start from nothing.';
+const POLICY_MISSING =
+  'Nothing is kept of the policy that these calls were recorded under, since it is not here. Name it with --policy.';
 
 export function defineLearn(command: Command): void {
   withHistoryOptions(command)
@@ -40,7 +49,8 @@ export function defineLearn(command: Command): void {
 
 async function learn(flags: HistoryFlags & { fresh?: boolean }): Promise<void> {
   const config = readConfig({ policy: flags.policy, agentId: flags.agentId });
-  const current = hasPolicy(config, { unlessEmpty: true }) ? readPolicy(config) : fallbackPolicy('block', config);
+  const isEmptied = statSync(policyPath(config), { throwIfNoEntry: false })?.size === 0;
+  const current = (isEmptied ? undefined : readPolicyIfAny(config)) ?? fallbackPolicy('block', config);
   const base = flags.fresh ? withoutRules(current) : current;
   const learner = new Learner(base, (text) => text.includes(REDACTED) || text.includes('…'));
   const agents = new Set<string>();
@@ -60,8 +70,10 @@ async function learn(flags: HistoryFlags & { fresh?: boolean }): Promise<void> {
 
   const lessons = learner.lessons();
   const isLost = current.file === undefined && isWrittenPolicy(lastDigest) && !flags.fresh;
+  // The output would go straight into force, without the old rules.
+  if (isLost && isEmptied) throw new UserError(POLICY_EMPTIED);
   const notes = [
-    ...(isLost ? [lostPolicy(config)] : []),
+    ...(isLost ? [POLICY_MISSING] : []),
     ...(current.file === undefined ? [] : changesTo(current, lessons, flags.fresh)),
     ...cautions(lessons, learner.skipped),
   ];
@@ -76,17 +88,6 @@ async function learn(flags: HistoryFlags & { fresh?: boolean }): Promise<void> {
 
 function withoutRules({ source, options }: Policy): Policy {
   return new Policy({ ...source, document: { ...source.document, default: 'block', rules: [] } }, options);
-}
-
-/** Throws if the file is there but empty: that output would go straight into force without the old rules. */
-function lostPolicy(config: Config): string {
-  if (hasPolicy(config)) {
-    throw new UserError(
-      'The policy is empty, though these calls were recorded under one: `>` empties a file before it can be read. ' +
-        'Restore it and write to another file, or pass --fresh to start from nothing.',
-    );
-  }
-  return 'Nothing is kept of the policy that these calls were recorded under, since it is not here. Name it with --policy.';
 }
 
 function changesTo({ file, source }: Policy, lessons: Lessons, isFresh = false): string[] {

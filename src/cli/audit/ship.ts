@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { shipHome } from '../audit/ship/shipper.ts';
-import { readConfig } from '../config.ts';
-import { UserError } from '../errors.ts';
-import { print, printJson } from '../terminal/output.ts';
-import { withExamples } from './options.ts';
+import { shipHome } from '../../audit/ship/shipper.ts';
+import { readConfig } from '../../config.ts';
+import { UserError } from '../../errors.ts';
+import { print, printJson } from '../../terminal/output.ts';
+import { counted } from '../../wording.ts';
+import { withExamples } from '../options.ts';
 
 export function defineShip(command: Command): void {
   command
@@ -15,7 +16,7 @@ export function defineShip(command: Command): void {
         throw new UserError('There is nowhere to ship to. Set GOVERNOR_STORE to a postgres:// URL.');
       const lines = await shipHome({ home, storeUrl }, { recheck });
       if (json) printJson({ lines });
-      else print(lines === 0 ? 'The store has everything.' : `Shipped ${lines} ${lines === 1 ? 'line' : 'lines'}.`);
+      else print(lines === 0 ? 'The store has everything.' : `Shipped ${counted(lines, 'line')}.`);
     });
   withExamples(command, 'GOVERNOR_HOME=/mnt/stopped-replica governor audit ship');
 }

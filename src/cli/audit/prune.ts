@@ -1,18 +1,20 @@
 import { basename } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { withArchive } from '../audit/verify/archive.ts';
-import { trustedKeys } from '../audit/keys.ts';
-import { findPrunable, type PrunableChain, prune } from '../audit/verify/prune.ts';
-import { shipHome } from '../audit/ship/shipper.ts';
-import { openAudit } from '../audit/write/writer.ts';
-import { readConfig } from '../config.ts';
-import { UserError } from '../errors.ts';
-import { localUser } from '../gate/operator.ts';
-import { print, printJson, printTable } from '../terminal/output.ts';
-import { notice } from '../terminal/text.ts';
-import { auditConfig, parseTime, withLocalOption } from './audit-filters.ts';
-import { keyOption } from './audit-verify.ts';
-import { withExamples } from './options.ts';
+import { trustedKeys } from '../../audit/keys.ts';
+import { shipHome } from '../../audit/ship/shipper.ts';
+import { withArchive } from '../../audit/verify/archive.ts';
+import { findPrunable, type PrunableChain, prune } from '../../audit/verify/prune.ts';
+import { openAudit } from '../../audit/write/writer.ts';
+import { readConfig } from '../../config.ts';
+import { UserError } from '../../errors.ts';
+import { localUser } from '../../gate/operator.ts';
+import { print, printJson, printTable } from '../../terminal/output.ts';
+import { notice } from '../../terminal/text.ts';
+import { counted } from '../../wording.ts';
+import { withExamples } from '../options.ts';
+import { parseTime } from './filters.ts';
+import { auditConfig, withLocalOption } from './source.ts';
+import { keyOption } from './verify.ts';
 
 interface PruneFlags {
   olderThan?: number;
@@ -54,8 +56,9 @@ async function run(flags: PruneFlags): Promise<void> {
   const { found, going } = await withArchive(config, async (archive) => {
     const found = await findPrunable(archive, trustedKeys(config, flags.key), before);
     const going = found.filter(({ problem }) => flags.force || problem === undefined);
-    if (flags.dryRun || going.length === 0) return { found, going };
-    await prune(archive, going, openAudit({ home, signingKey, storeUrl: config.storeUrl, sync: true }), localUser());
+    if (!flags.dryRun && going.length > 0) {
+      await prune(archive, going, openAudit({ home, signingKey, storeUrl: config.storeUrl, sync: true }), localUser());
+    }
     return { found, going };
   });
 
@@ -72,5 +75,5 @@ function printChains(chains: readonly PrunableChain[], verb: string): void {
   if (chains.length === 0) return print('Nothing to remove.');
   const rows = chains.map(({ file, records, bytes }) => [basename(file), String(records ?? '?'), String(bytes)]);
   printTable(['CHAIN', 'RECORDS', 'BYTES'], rows);
-  print(`${verb} ${chains.length} ${chains.length === 1 ? 'chain' : 'chains'}.`);
+  print(`${verb} ${counted(chains.length, 'chain')}.`);
 }

@@ -1,8 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { KINDS } from '../call.ts';
-import { type Config, readConfig } from '../config.ts';
-import { parseDuration } from '../duration.ts';
-import { TIERS } from '../verdict.ts';
+import { KINDS } from '../../call.ts';
+import { parseDuration } from '../../duration.ts';
+import { TIERS } from '../../verdict.ts';
 
 const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 const TIME_HELP =
@@ -41,12 +40,4 @@ export function withFilterOptions(command: Command): Command {
     .option('--search <text>', 'only records that hold this text, in any letter case')
     .option('--since <time>', 'from this time, or this long ago', parseTime)
     .option('--until <time>', 'before this time, or this long ago', parseTime);
-}
-
-export function withLocalOption(command: Command): Command {
-  return command.option('--local', "use this home's files even though GOVERNOR_STORE is set");
-}
-
-export function auditConfig({ local }: { local?: boolean }): Config {
-  return local ? { ...readConfig(), storeUrl: undefined } : readConfig();
 }

@@ -1,15 +1,19 @@
 import type { Command } from 'commander';
-import type { DecisionRecord } from '../audit/read/query.ts';
-import { readConfig } from '../config.ts';
-import { isWrittenPolicy } from '../policy/policy.ts';
-import { type Outcome, type PastCall, Replay } from '../policy/advise/replay.ts';
-import { paintLevel, print, printJson, printTable } from '../terminal/output.ts';
-import { notice, printable } from '../terminal/text.ts';
-import { withExamples } from './options.ts';
-import { counted, placeOf, readPolicy, shorten } from './policy-file.ts';
-import { callOf, type HistoryFlags, pastDecisions, withHistoryOptions } from './policy-history.ts';
+import type { DecisionRecord } from '../../audit/read/query.ts';
+import { readConfig } from '../../config.ts';
+import { type Outcome, type PastCall, Replay } from '../../policy/advise/replay.ts';
+import { isWrittenPolicy } from '../../policy/policy.ts';
+import { shorten } from '../../terminal/cell.ts';
+import { paintLevel, print, printJson, printTable } from '../../terminal/output.ts';
+import { notice, printable } from '../../terminal/text.ts';
+import { counted } from '../../wording.ts';
+import { withExamples } from '../options.ts';
+import { placeOf, readPolicy } from '../policy-file.ts';
+import { callOf, type HistoryFlags, pastDecisions, withHistoryOptions } from './history.ts';
 
 const MAX_ROWS = 200;
+
+type Counts = Record<Outcome['status'] | 'looser', number>;
 
 export function defineReplay(command: Command): void {
   withHistoryOptions(command).option('--exit-code', 'exit 1 if a verdict would change').action(replay);
@@ -20,7 +24,7 @@ async function replay(file: string | undefined, flags: HistoryFlags & { exitCode
   const config = readConfig({ policy: file ?? flags.policy, agentId: flags.agentId });
   const policy = readPolicy(config);
   const replayer = new Replay(policy);
-  const counts = { same: 0, looser: 0, changed: 0, unknown: 0, skipped: 0 };
+  const counts: Counts = { same: 0, looser: 0, changed: 0, unknown: 0, skipped: 0 };
   const listed = { looser: [] as string[][], changed: [] as string[][], unknown: [] as string[][] };
   for await (const record of pastDecisions(config, flags, policy.agent)) {
     const outcome = replayer.next(pastCallOf(record));
@@ -37,14 +41,20 @@ async function replay(file: string | undefined, flags: HistoryFlags & { exitCode
   const changed = counts.looser + counts.changed;
   const hidden = changed + counts.unknown - rows.length;
   if (!flags.json && hidden > 0) print(`and ${hidden} more, which --json lists`);
-  const total = counts.same + changed + counts.unknown;
-  const skipped = counts.skipped > 0 ? ` Left out: ${counted(counts.skipped, 'call')} that no policy decided.` : '';
-  const looser =
-    counts.looser > 0 ? ` This policy is looser for ${counted(counts.looser, 'call')} that enforcing stops.` : '';
-  const summary = `Of ${counted(total, 'call')}, ${changed} would change and ${counts.unknown} cannot be told.${looser}${skipped}`;
+  const summary = summaryOf(counts);
   if (flags.json) notice(summary);
   else print(rows.length > 0 ? `\n${summary}` : summary);
   process.exitCode = flags.exitCode && changed > 0 ? 1 : 0;
+}
+
+function summaryOf({ same, looser, changed, unknown, skipped }: Counts): string {
+  const total = same + looser + changed + unknown;
+  const sentences = [
+    `Of ${counted(total, 'call')}, ${looser + changed} would change and ${unknown} cannot be told.`,
+    looser > 0 && `This policy is looser for ${counted(looser, 'call')} that enforcing stops.`,
+    skipped > 0 && `Left out: ${counted(skipped, 'call')} that no policy decided.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 function pastCallOf(record: DecisionRecord): PastCall {

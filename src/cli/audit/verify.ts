@@ -1,16 +1,17 @@
 import { type Command, Option } from 'commander';
-import { withArchive } from '../audit/verify/archive.ts';
-import { copyEvidence } from '../audit/verify/evidence.ts';
-import type { ChainHead } from '../audit/format.ts';
-import { problemWithHead, readHead, signHead } from '../audit/verify/head.ts';
-import { loadSigningKey, trustedKeys } from '../audit/keys.ts';
-import { type Failure, type Success, verifyAudit } from '../audit/verify/verify.ts';
-import type { Config } from '../config.ts';
-import { paint, print, printJson } from '../terminal/output.ts';
-import { notice, printable } from '../terminal/text.ts';
-import { auditConfig, withLocalOption } from './audit-filters.ts';
-import { withExamples } from './options.ts';
-import { showProgress } from './progress.ts';
+import type { ChainHead } from '../../audit/format.ts';
+import { loadSigningKey, trustedKeys } from '../../audit/keys.ts';
+import { withArchive } from '../../audit/verify/archive.ts';
+import { copyEvidence } from '../../audit/verify/evidence.ts';
+import { problemWithHead, readHead, signHead } from '../../audit/verify/head.ts';
+import { type Failure, type Success, verifyAudit } from '../../audit/verify/verify.ts';
+import type { Config } from '../../config.ts';
+import { paint, print, printJson } from '../../terminal/output.ts';
+import { notice, printable } from '../../terminal/text.ts';
+import { counted } from '../../wording.ts';
+import { withExamples } from '../options.ts';
+import { showProgress } from '../progress.ts';
+import { auditConfig, withLocalOption } from './source.ts';
 
 interface VerifyFlags {
   key?: string[];
@@ -98,8 +99,6 @@ function report(result: Success | Failure, { json }: VerifyFlags): void {
     print(`${paint('red', 'FAILED')} at record ${result.at} of ${printable(result.file)}`);
     return print(printable(result.problem));
   }
-  print(
-    `${paint('green', 'OK')}: ${result.entries} ${result.entries === 1 ? 'entry' : 'entries'}, ${result.signed} signed`,
-  );
+  print(`${paint('green', 'OK')}: ${counted(result.entries, 'entry', 'entries')}, ${result.signed} signed`);
   for (const note of result.notes ?? []) print(`${paint('yellow', 'Note')}: ${printable(note)}`);
 }
