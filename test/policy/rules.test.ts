@@ -194,10 +194,12 @@ describe('what the gate acts on', () => {
     const key = () => generateKeyPairSync('ed25519').publicKey.export({ type: 'spki', format: 'pem' }).toString();
     const keys = { 'a.pub': key(), 'b.pub': key() };
     const text = rules('block', 'effect: review, approvers: [a, b], quorum: 2', 'effect: review, approvers: b');
-    expect(policyOf(`approvers: { a: a.pub, b: b.pub }\n${text}`, keys).assessed('t').quorums).toMatchObject([
+    const assessment = policyOf(`approvers: { a: a.pub, b: b.pub }\n${text}`, keys).assessed('t');
+    expect(assessment.quorums).toMatchObject([
       { needed: 2, approvers: { a: keys['a.pub'], b: keys['b.pub'] } },
       { needed: 1, approvers: { b: keys['b.pub'] } },
     ]);
+    expect(assessment.restrictedBy).toMatchObject([{ line: 4 }, { line: 5 }]);
     expect(() => policyOf(`approvers: { a: a.pub, b: a.pub }\n${text}`, keys)).toThrow('could then approve twice');
   });
 
@@ -215,6 +217,7 @@ describe('what the gate acts on', () => {
       reasonCode: 'permit.observed',
       observed: { reasonCode: BLOCKED, rule: { line: 4 } },
     });
+    expect(assessed('a').restrictedBy).toEqual([]);
     expect(verdict('b')).toMatchObject({ reasonCode: BLOCKED, observed: { decision: 'permit' } });
     expect(assessed('c')).toMatchObject({ verdict: { reasonCode: ALLOWED }, spends: [{ observe: true }] });
   });

@@ -2,7 +2,7 @@ import { type Call, kindOf } from '../../call.ts';
 import { messageOf } from '../../errors.ts';
 import { type Inspection, type RiskFinding, TooLarge } from '../../inspect/facts.ts';
 import { inspect } from '../../inspect/index.ts';
-import type { Verdict } from '../../verdict.ts';
+import type { RuleRef, Verdict } from '../../verdict.ts';
 import type { Limit, Rule } from '../compile/rules.ts';
 import { isText, type Situation, variablesOf } from '../compile/selectors.ts';
 import { renewDiskAllowance } from '../patterns/disk.ts';
@@ -34,14 +34,15 @@ export function assess(policy: Policy, call: Call, options?: AssessOptions): Ass
     const { situation, matches, findings } = examine(policy, call, options);
     const verdict = verdictOn(matches, findings, policy, situation);
     const { inspection, principal } = situation;
-    const assessment = { verdict, inspection, principal, spends: [], marks: [], quorums: [] };
+    const assessment = { verdict, inspection, principal, restrictedBy: [], spends: [], marks: [], quorums: [] };
     for (const { rule } of matches.grants) addDuties(assessment, rule, situation);
     for (const { rule } of matches.restrictions) addDuties(assessment, rule, situation);
     // Otherwise an amount sent as text would escape the tool's limit wherever another rule, or the default, allows it.
     for (const { rule } of matches.doubted) if (rule.selectors.resource) addDuties(assessment, rule, situation);
     return assessment;
   } catch (error) {
-    return { verdict: failure(error), inspection: NOTHING, principal: undefined, spends: [], marks: [], quorums: [] };
+    const verdict = failure(error);
+    return { verdict, inspection: NOTHING, principal: undefined, restrictedBy: [], spends: [], marks: [], quorums: [] };
   }
 }
 
@@ -112,10 +113,18 @@ function verdictOn(matches: Matches, findings: readonly RiskFinding[], policy: P
   return { ...actual, reasonCode: actual.decision === 'permit' ? 'permit.observed' : actual.reasonCode, observed };
 }
 
+interface Duties {
+  restrictedBy: RuleRef[];
+  spends: Spend[];
+  marks: string[];
+  quorums: Quorum[];
+}
+
 /** An allow that covers only part of a call still counts and marks it, or chaining a command would escape both. */
-function addDuties(duties: { spends: Spend[]; marks: string[]; quorums: Quorum[] }, rule: Rule, situation: Situation) {
+function addDuties(duties: Duties, rule: Rule, situation: Situation) {
   if (rule.limit) duties.spends.push(spendOf(rule, rule.limit, situation));
   if (rule.observe) return;
+  if (rule.effect !== 'allow') duties.restrictedBy.push(rule.ref);
   for (const mark of rule.marks) if (!duties.marks.includes(mark)) duties.marks.push(mark);
   if (rule.quorum) duties.quorums.push(rule.quorum);
 }

@@ -27,6 +27,8 @@ export interface Assessment {
   verdict: Verdict;
   inspection: Inspection;
   principal: string | undefined;
+  /** The reviews and blocks that match, apart from those that only observe. */
+  restrictedBy: readonly RuleRef[];
   /** From every matching rule with a limit. */
   spends: readonly Spend[];
   /** To be set on the conversation if the call runs. */
