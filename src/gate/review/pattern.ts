@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
-import { digestArgs } from '../../audit/digest.ts';
+import { canonicalJson, digestArgs } from '../../audit/digest.ts';
+import type { Digester } from '../../audit/redact/digester.ts';
 import { redact, redactText } from '../../audit/redact/redact.ts';
 import type { CommandFact, PathFact } from '../../inspect/facts.ts';
 import { isRecord } from '../../json.ts';
@@ -20,7 +21,7 @@ const RECORD_KEY =
 const AMOUNT_KEY = /(?:^|_)(?:amount|total|price|cost|fee|cents|quantity|qty|count|limit)(?:_(?:usd|eur|gbp))?$/;
 
 /** The narrowest pattern that spares a person the same question again. */
-export function patternFor(matter: AssessedMatter): Pattern {
+export function patternFor(matter: AssessedMatter, digester: Digester): Pattern {
   const { call, assessment } = matter;
   const { verdict, inspection } = assessment;
   const name = call.server === undefined ? call.tool : `${call.tool} on ${call.server}`;
@@ -39,7 +40,7 @@ export function patternFor(matter: AssessedMatter): Pattern {
     inspection.paths.some(({ path }) => path === null) ||
     inspection.hosts.some(({ host }) => host === null);
   if (isRisky || isUnclear || !isRecord(call.args ?? {})) {
-    return { ...blank, text: `${name} with exactly these arguments`, argsDigest: digestArgs(call.args) };
+    return { ...blank, text: `${name} with exactly these arguments`, argsDigest: digester.ofArgs(call.args) };
   }
 
   const commands = distinct(ownCommands.map((command) => commandPattern(command, verdict.tier === 'green')));
@@ -53,16 +54,17 @@ export function patternFor(matter: AssessedMatter): Pattern {
   // A rule or a finding singled this tool out, so its other arguments matter, though governor cannot tell what they do.
   const isSingledOut = commands.length === 0 && (verdict.rule !== null || verdict.tier === 'red');
   const places = [...inspection.paths, ...inspection.hosts].map(({ text }) => text);
-  const bounds = isSingledOut ? boundsOf(call.args, places) : undefined;
+  const bounds = isSingledOut ? boundsOf(call.args, places, digester) : undefined;
   parts.push(...(bounds?.texts ?? []));
   const text = parts.length === 0 ? `${name} with any arguments` : `${name}, ${parts.join(', ')}`;
   return { ...blank, text, commands, folders, hosts, values: bounds?.values };
 }
 
-export function covers(pattern: Pattern, { call, assessment: { verdict, inspection } }: AssessedMatter): boolean {
+export function covers(pattern: Pattern, { call, assessment }: AssessedMatter, digester: Digester): boolean {
+  const { verdict, inspection } = assessment;
   if (TIERS.indexOf(verdict.tier) > TIERS.indexOf(pattern.tier)) return false;
   if (!verdict.findings.every(({ id }) => pattern.findings.includes(id))) return false;
-  if (pattern.argsDigest !== undefined) return pattern.argsDigest === digestArgs(call.args);
+  if (pattern.argsDigest !== undefined) return digester.matches(pattern.argsDigest, call.args);
   const coversCommand = ({ words, transparent }: CommandFact) =>
     transparent ||
     pattern.commands.some(
@@ -79,7 +81,7 @@ export function covers(pattern: Pattern, { call, assessment: { verdict, inspecti
     inspection.commands.every(coversCommand) &&
     inspection.paths.every(coversPath) &&
     inspection.hosts.every(({ host }) => host !== null && pattern.hosts.includes(host)) &&
-    (pattern.values === undefined || coversValues(pattern.values, call.args ?? {}))
+    (pattern.values === undefined || coversValues(pattern.values, call.args ?? {}, digester))
   );
 }
 
@@ -105,6 +107,7 @@ function folderOf({ path, realPath, recursive }: PathFact): string {
 function boundsOf(
   args: unknown,
   places: readonly string[],
+  digester: Digester,
 ): { values: NonNullable<Pattern['values']>; texts: string[] } {
   const entries = Object.entries(isRecord(args) ? args : {});
   const shown = redact(args ?? {}) as Record<string, unknown>;
@@ -120,7 +123,8 @@ function boundsOf(
       return { key, bound: 'any' as const, text: `any ${key}` };
     if (AMOUNT_KEY.test(name) && typeof value === 'number' && value > 0)
       return { key, bound: { atMost: value }, text: `${key} up to ${value}` };
-    return { key, bound: { digest: digestArgs(value) }, text: `${key} = ${JSON.stringify(shown[key])}` };
+    const digest = canonicalJson(shown[key]) === canonicalJson(value) ? digestArgs(value) : digester.keyed(value);
+    return { key, bound: { digest }, text: `${key} = ${JSON.stringify(shown[key])}` };
   });
   return {
     values: Object.fromEntries(bounds.map(({ key, bound }) => [key, bound])),
@@ -128,14 +132,14 @@ function boundsOf(
   };
 }
 
-function coversValues(values: NonNullable<Pattern['values']>, args: unknown): boolean {
+function coversValues(values: NonNullable<Pattern['values']>, args: unknown, digester: Digester): boolean {
   if (!isRecord(args) || !Object.keys(args).every((key) => Object.hasOwn(values, key))) return false;
   return Object.entries(values).every(([key, bound]) => {
     const value = args[key];
     // One id or text does not stand for a list of them.
     if (bound === 'any') return typeof value !== 'object' || value === null;
     return 'digest' in bound
-      ? bound.digest === digestArgs(value)
+      ? digester.matches(bound.digest, value)
       : typeof value === 'number' && value >= 0 && value <= bound.atMost;
   });
 }

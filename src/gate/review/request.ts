@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { digestArgs } from '../../audit/digest.ts';
+import type { Digester } from '../../audit/redact/digester.ts';
 import { redactText, redactWhole } from '../../audit/redact/redact.ts';
 import { kindOf } from '../../call.ts';
 import { examine } from '../../policy/decide/assess.ts';
@@ -22,7 +22,7 @@ export interface Conversation {
   marks: ReadonlySet<string> | undefined;
 }
 
-export function requestFor(matter: AssessedMatter, conversation: Conversation): ApprovalRequest {
+export function requestFor(matter: AssessedMatter, conversation: Conversation, digester: Digester): ApprovalRequest {
   const { call, agentId, assessment } = matter;
   const { verdict, principal, quorums } = assessment;
   const findings = verdict.findings.map(({ id, tier, detail }) => ({ id, tier, detail: redactText(detail) }));
@@ -34,12 +34,12 @@ export function requestFor(matter: AssessedMatter, conversation: Conversation): 
     kind: kindOf(call),
     server: call.server ?? call.reportedServer,
     args: redactWhole(call.args ?? {}),
-    argsDigest: digestArgs(call.args),
+    argsDigest: digester.ofArgs(call.args),
     conversation: conversation.scope,
     verdict: { ...verdict, reason: redactText(verdict.reason), findings },
     otherRules: otherRulesOf(matter, conversation),
     quorums,
-    pattern: quorums.length === 0 ? patternFor(matter) : undefined,
+    pattern: quorums.length === 0 ? patternFor(matter, digester) : undefined,
   };
 }
 

@@ -1,4 +1,4 @@
-import { digestArgs } from '../../audit/digest.ts';
+import type { Digester } from '../../audit/redact/digester.ts';
 import { formatDuration } from '../../duration.ts';
 import { messageOf } from '../../errors.ts';
 import type { Approval, ApprovalRequest, Progress } from '../../store/approvals.ts';
@@ -58,13 +58,15 @@ export class Reviews {
   ): Promise<Outcome> {
     const deferral = matter.assessment.verdict;
     if (options.signal.aborted) return { verdict: cancellation(deferral) };
-    const request = requestFor(matter, conversation);
+    const { store, audit } = this.#services;
+    const { digester } = audit;
+    const request = requestFor(matter, conversation, digester);
     const timeoutMs = options.deferTimeoutMs ?? this.#settings.timeoutMs;
     const token = newToken();
     const binding = approvalBinding(request);
-    const { store } = this.#services;
 
-    const grant = request.pattern && grantFor(matter, request, await store.grants.list(grantBinding(request)));
+    const grant =
+      request.pattern && grantFor(matter, request, await store.grants.list(grantBinding(request)), digester);
     if (grant) {
       // The approval that came with the grant is spent by this call, and must not outlive a revocation.
       await store.approvals.claim(binding, (open) =>
@@ -94,7 +96,7 @@ export class Reviews {
       // What the votes must have signed comes from this process, not back from the store.
       filed = { ...(await this.#wait(matter, filed, timeoutMs, options)), createdAt: filed.createdAt };
     }
-    const verdict = conclude({ ...filed, request }, matter, timeoutMs);
+    const verdict = conclude({ ...filed, request }, matter, timeoutMs, digester);
     const isSigned = verdict.decision === 'permit' && request.quorums.length > 0;
     if (isSigned && !spendOnce(this.#settings.home, filed.token))
       return { verdict: ending('deny.rejected', 'Its approval has been used before.', deferral) };
@@ -144,7 +146,9 @@ export class Reviews {
         otherEnd: ({ stops, grants }) => {
           const halt = haltOn(stops, agentId);
           if (halt) return { state: 'halted', answer: { by: halt.by, reason: halt.reason, at: halt.since } };
-          const grant = binding ? grantFor(matter, filed.request, grants.get(binding) ?? []) : undefined;
+          const grant = binding
+            ? grantFor(matter, filed.request, grants.get(binding) ?? [], audit.digester)
+            : undefined;
           return grant && { state: 'used', answer: { by: grant.by, at: Date.now() } };
         },
       });
@@ -182,8 +186,15 @@ export class Reviews {
   }
 }
 
-function grantFor(matter: AssessedMatter, { conversation }: ApprovalRequest, bound: readonly Grant[]) {
-  return bound.find((grant) => (grant.conversation ?? conversation) === conversation && covers(grant.pattern, matter));
+function grantFor(
+  matter: AssessedMatter,
+  { conversation }: ApprovalRequest,
+  bound: readonly Grant[],
+  digester: Digester,
+) {
+  return bound.find(
+    (grant) => (grant.conversation ?? conversation) === conversation && covers(grant.pattern, matter, digester),
+  );
 }
 
 function howToApprove({ token, request }: Approval): string {
@@ -196,7 +207,12 @@ function redeem(answered: Approval | undefined): Approval | undefined {
   return answered && { ...answered, isOpen: false, state: answered.state === 'approved' ? 'used' : answered.state };
 }
 
-function conclude(ended: Approval, { call, assessment: { verdict } }: AssessedMatter, timeoutMs: number): Verdict {
+function conclude(
+  ended: Approval,
+  { call, assessment: { verdict } }: AssessedMatter,
+  timeoutMs: number,
+  digester: Digester,
+): Verdict {
   const { state, answer, votes, request } = ended;
   if (state === 'halted') return haltDenial(answer ?? {}, verdict);
   if (state === 'cancelled') return cancellation(verdict);
@@ -205,7 +221,7 @@ function conclude(ended: Approval, { call, assessment: { verdict } }: AssessedMa
     return ending('deny.timeout', `Nobody approved it within ${formatDuration(timeoutMs)}.`, verdict);
   if (!hasQuorum(ended, votes))
     return ending('deny.rejected', "The approval lacks its approvers' signatures.", verdict);
-  if (digestArgs(call.args) !== request.argsDigest)
+  if (!digester.matches(request.argsDigest, call.args))
     return ending('deny.rejected', 'Its arguments changed while it waited.', verdict);
   const signers = new Set(tally(ended, votes).flatMap((counted) => counted.signers));
   return approval(verdict, `Approved by ${signers.size > 0 ? [...signers].join(', ') : answer?.by}.`);
