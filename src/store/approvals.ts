@@ -18,6 +18,8 @@ export interface ApprovalRequest {
   argsDigest: string;
   /** A digest of the conversation's id. */
   conversation: string;
+  /** The policy's file, or the launch folder if there is none. Absent from early requests. */
+  project?: string;
   /** Why it was deferred. */
   verdict: Verdict;
   /** The review rules that match besides the verdict's. Absent if there are none. */

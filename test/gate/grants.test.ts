@@ -1,6 +1,8 @@
+import { rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { approve } from '../../src/gate/review/answers.ts';
-import { codeOf, governed } from './support.ts';
+import { codeOf, governed, library, policyText } from './support.ts';
 
 const RULES = `default: review
 principal: context.user
@@ -121,6 +123,33 @@ test('a grant does not answer a second rule that matches later', async () => {
   expect((await governor(['approvals', 'show', token])).stdout).toMatch(/^rule +large .*\n.*\nalso rule +tainted /m);
   await approve(operator, token, { scope: 3_600_000 });
   expect(await codeOf(gate.decide(refund({ amount: 200 })))).toBe('permit.approved');
+});
+
+test.each([refund(), shell('npm test'), shell('git push --force')])(
+  'a grant for $args stays in its project, though another has the same agent id and home',
+  async (call) => {
+    const { gate, another, pending, operator, write, dir, home } = await governed(RULES, { deferTimeout: 0 });
+    await gate.decide(call);
+    await approve(operator, (await pending())[0].token, { scope: 3_600_000 });
+    expect(await codeOf(gate.decide(call))).toBe('permit.approved');
+    write('other/security.yaml', policyText(RULES));
+    const policy = await library.loadPolicy(join(dir, 'other/security.yaml'), { home, launchFolder: dir });
+    expect((await (await another({ policy })).decide(call)).decision).toBe('defer');
+  },
+);
+
+test('a grant outlives a deploy where the policy is named through a link', async () => {
+  const files = { 'v1/security.yaml': policyText(RULES), 'v2/security.yaml': policyText(RULES) };
+  const { another, pending, operator, dir, home } = await governed(RULES, { deferTimeout: 0, files });
+  async function deploy(release) {
+    rmSync(join(dir, 'current'), { force: true });
+    symlinkSync(release, join(dir, 'current'));
+    const options = { home, launchFolder: join(dir, release) };
+    return another({ policy: await library.loadPolicy(join(dir, 'current/security.yaml'), options) });
+  }
+  await (await deploy('v1')).decide(refund());
+  await approve(operator, (await pending())[0].token, { scope: 3_600_000 });
+  expect(await codeOf((await deploy('v2')).decide(refund({ amount: 5 })))).toBe('permit.approved');
 });
 
 test('grants are listed and revoked from the CLI', async () => {

@@ -3,6 +3,7 @@ import { UserError } from '../../errors.ts';
 import type { Approval, ApprovalRequest, ApprovalState, Progress } from '../../store/approvals.ts';
 import type { Grant } from '../../store/grants.ts';
 import type { Store } from '../../store/index.ts';
+import type { Verdict } from '../../verdict.ts';
 import { NotDone, type Operator } from '../operator.ts';
 import { grantBinding, newToken } from './request.ts';
 import { isLive, stateOf } from './state.ts';
@@ -17,18 +18,15 @@ const LONGEST_GRANT_MS = 30 * 24 * 3_600_000;
 export type Scope = 'once' | 'conversation' | number;
 
 /** An approval as people and programs see it. */
-export interface ApprovalView extends Omit<ApprovalRequest, 'verdict' | 'quorums' | 'pattern' | 'conversation'> {
+export interface ApprovalView
+  extends Omit<ApprovalRequest, 'verdict' | 'quorums' | 'pattern' | 'conversation' | 'project'>,
+    Pick<Verdict, 'reasonCode' | 'reason' | 'rule' | 'tier' | 'findings'> {
   token: string;
   state: ApprovalState;
   /** A call is waiting for the answer. If not, the same call passes when it is made again. */
   isWaiting: boolean;
   createdAt: string;
   expiresAt: string;
-  reasonCode: ApprovalRequest['verdict']['reasonCode'];
-  reason: string;
-  rule: ApprovalRequest['verdict']['rule'];
-  tier: ApprovalRequest['verdict']['tier'];
-  findings: ApprovalRequest['verdict']['findings'];
   quorums: { rule: string; approvers: string[]; needed: number; signed: string[] }[];
   /** What a lasting approval would cover. Absent where each call needs its own. */
   pattern?: string;
@@ -56,7 +54,7 @@ const iso = (time: number) => new Date(time).toISOString();
 
 export function viewOf(approval: Approval, now: number): ApprovalView {
   const { token, request, answer, votes } = approval;
-  const { verdict, quorums: _quorums, pattern, conversation: _conversation, ...call } = request;
+  const { verdict, quorums: _quorums, pattern, conversation: _conversation, project: _project, ...call } = request;
   const { reasonCode, reason, rule, tier, findings } = verdict;
   const state = stateOf(approval, now);
   return {

@@ -23,7 +23,7 @@ export interface Conversation {
 }
 
 export function requestFor(matter: AssessedMatter, conversation: Conversation, digester: Digester): ApprovalRequest {
-  const { call, agentId, assessment } = matter;
+  const { call, agentId, policy, assessment } = matter;
   const { verdict, principal, quorums } = assessment;
   const findings = verdict.findings.map(({ id, tier, detail }) => ({ id, tier, detail: redactText(detail) }));
   return {
@@ -36,6 +36,7 @@ export function requestFor(matter: AssessedMatter, conversation: Conversation, d
     args: redactWhole(call.args ?? {}),
     argsDigest: digester.ofArgs(call.args),
     conversation: conversation.scope,
+    project: policy.file ?? policy.options.launchFolder,
     verdict: { ...verdict, reason: redactText(verdict.reason), findings },
     otherRules: otherRulesOf(matter, conversation),
     quorums,
@@ -51,30 +52,21 @@ function otherRulesOf({ policy, call, assessment }: AssessedMatter, { marks }: C
   return rules.length === 0 ? undefined : rules;
 }
 
-export function approvalBinding({
-  agentId,
-  principal,
-  kind,
-  server,
-  tool,
-  argsDigest,
-  quorums,
-}: ApprovalRequest): string {
-  return keyOf(agentId, principal, kind, server, tool, argsDigest, signersKey(quorums));
+export function approvalBinding(request: ApprovalRequest): string {
+  return keyOf(...callerAndTool(request), request.argsDigest, signersKey(request.quorums));
 }
 
-/** A grant answers the rules that asked. It does not answer another that matches a later call as well. */
-export function grantBinding({
-  agentId,
-  principal,
-  kind,
-  server,
-  tool,
-  verdict,
-  otherRules = [],
-}: ApprovalRequest): string {
-  const others = otherRules.map(({ name }) => name).sort();
-  return keyOf(agentId, principal, kind, server, tool, verdict.rule?.file, verdict.rule?.name, ...others);
+/**
+ * A grant answers the rules that asked, and not another that matches a later call as well. It stays in its project,
+ * since two may share an agent id, and `npm test` is another program in each.
+ */
+export function grantBinding(request: ApprovalRequest): string {
+  const { verdict, project = verdict.rule?.file, otherRules = [] } = request;
+  return keyOf(...callerAndTool(request), project, verdict.rule?.name, ...otherRules.map(({ name }) => name).sort());
+}
+
+function callerAndTool({ agentId, principal, kind, server, tool }: ApprovalRequest): unknown[] {
+  return [agentId, principal, kind, server, tool];
 }
 
 /** Equal while the same keys must sign, wherever their rules move in the policy. */
