@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../errors.ts';
+import type { Store } from '../store/index.ts';
 import type { Halt } from '../store/stops.ts';
 import type { Operator } from './operator.ts';
 import { isLive } from './review/state.ts';
@@ -17,21 +18,27 @@ export async function halt(
   // Unlike other acts this one comes before its record, so that a full disk cannot keep an agent running.
   const stored = await store.stops.halt({ agentId, by, reason });
   const cachesExpired = sleep(freshnessMs(store));
+  try {
+    const endedApprovals = await endApprovals(store, stored);
+    audit.recordEvent({ event: 'halt', by, agentId, details: { reason, endedApprovals } });
+    return { ...stored, endedApprovals };
+  } catch (cause) {
+    throw new UserError(`The halt is in force, but is not recorded. ${messageOf(cause)}`, { cause });
+  } finally {
+    await cachesExpired;
+  }
+}
+
+async function endApprovals(store: Store, { agentId, by, reason, since }: Halt): Promise<number> {
   const open = (await store.approvals.list()).filter(
-    (approval) => isLive(approval, stored.since) && (agentId ?? approval.request.agentId) === approval.request.agentId,
+    (approval) => isLive(approval, since) && (agentId ?? approval.request.agentId) === approval.request.agentId,
   );
   for (const approval of open) {
     await store.approvals.update(approval, ({ isOpen }, at) =>
       isOpen ? { state: 'halted', isOpen: false, answer: { by, reason, at } } : {},
     );
   }
-  try {
-    audit.recordEvent({ event: 'halt', by, agentId, details: { reason, endedApprovals: open.length } });
-  } catch (cause) {
-    throw new UserError(`The halt is in force, but is not recorded. ${messageOf(cause)}`, { cause });
-  }
-  await cachesExpired;
-  return { ...stored, endedApprovals: open.length };
+  return open.length;
 }
 
 /** Lifts one agent's halt, or without an id the halt on all. Gives the halts that remain. */

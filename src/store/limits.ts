@@ -60,8 +60,8 @@ export class LimitStore {
       if (dryRun || exceeded.some(({ charge }) => !charge.observe)) return { exceeded, entries: [] };
       for (const { key, spentAt, units, total, keepUntil } of entries.values()) {
         yield* sql(
-          `INSERT INTO spends VALUES (?, ?, ?, ?, ?)
-           ON CONFLICT (counter, spent_at) DO UPDATE SET amount = spends.amount + excluded.amount, total = excluded.total`,
+          `INSERT INTO spends VALUES (?, ?, ?, ?, ?) ON CONFLICT (counter, spent_at) DO UPDATE
+           SET amount = spends.amount + excluded.amount, total = excluded.total, keep_until = excluded.keep_until`,
           key,
           spentAt,
           units,

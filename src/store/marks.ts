@@ -1,5 +1,6 @@
 import { placeholders, type SqlDriver, sql } from './driver.ts';
 
+/** PostgreSQL's guards refuse an agent's mark that is kept for less. */
 const KEPT_MS = 90 * 86_400_000;
 const SCOPES_A_QUERY = 64;
 

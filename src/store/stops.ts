@@ -70,7 +70,8 @@ export class StopStore {
   }
 
   async #change<Result>(work: (now: number) => Steps<Result>): Promise<Result> {
-    const result = await this.#driver.transaction(['stops'], function* (now) {
+    // The revision's row is the lock. A named one could be held by an agent, which would keep a halt out.
+    const result = await this.#driver.transaction([], function* (now) {
       yield* sql("UPDATE store_values SET value = value + 1 WHERE name = 'stops_revision'");
       return yield* work(now);
     });

@@ -39,6 +39,7 @@ export class Store {
       return due.length > 0 ? now : undefined;
     });
     if (sweptAt === undefined) return;
+    // Stops come last, because a fleet's agents may not delete those.
     for (const table of ['approvals', 'grants', 'spends', 'marks', 'stops']) {
       await this.driver.query(`DELETE FROM ${table} WHERE keep_until < ?`, sweptAt);
     }

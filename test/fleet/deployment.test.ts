@@ -1,14 +1,13 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { ROOT } from '../support/cli.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from '../gate/support.ts';
 import { freePort, runSql, serverAccount } from './cluster.ts';
 import { operatorOf, startReplica } from './replicas.ts';
-import { onPostgres, relayTo } from './support.ts';
+import { onPostgres, relayTo, withDocumentedRoles } from './support.ts';
 
 const PGBOUNCER = '/usr/sbin/pgbouncer';
-const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 100 });
 
 /** A limit, an approval, a halt and the audit, with the replica at one URL and the operator at another. */
 async function expectGoverned(replicaUrl: string, operator: ReturnType<typeof operatorOf>) {
@@ -26,31 +25,9 @@ async function expectGoverned(replicaUrl: string, operator: ReturnType<typeof op
 }
 
 onPostgres('a deployment', (cluster) => {
-  test('the documented role runs an agent, and cannot read or change the audit or lift a halt', async () => {
-    const url = await cluster.database();
-    const agentUrl = url.replace('owner@', 'governor_agent@');
-    const operator = operatorOf(url);
-    await operator.governor('audit', 'list');
-    await runSql(url, /```sql\n([^`]+)/.exec(readFileSync(join(ROOT, 'docs/fleet.md'), 'utf8'))[1]);
-    await expectGoverned(agentUrl, operator);
-
-    for (const statement of [
-      'SELECT line FROM audit_lines',
-      "UPDATE audit_lines SET line = ''",
-      "INSERT INTO audit_lines VALUES ('a', 1, 0, 0, '') ON CONFLICT (chain, end_offset) DO UPDATE SET line = ''",
-      'DELETE FROM audit_lines',
-      'TRUNCATE audit_lines',
-      'DROP TABLE audit_lines',
-      'DELETE FROM audit_keys',
-      'DELETE FROM stops',
-    ]) {
-      await expect(runSql(agentUrl, statement), statement).rejects.toMatchObject({ code: '42501' });
-    }
-    const changed = await runSql(agentUrl, 'UPDATE store_values SET value = value RETURNING name');
-    expect(changed.map(({ name }) => name)).toEqual(['swept_at']);
-    expect((await operatorOf(agentUrl).governor('halt')).stderr).toContain('docs/fleet.md');
-    const unprepared = operatorOf((await cluster.database()).replace('owner@', 'governor_agent@'));
-    expect((await unprepared.governor('approvals', 'list')).stderr).toContain("as the database's owner");
+  test('the documented roles run an agent and its operator', async () => {
+    const { agentUrl, operatorUrl } = await withDocumentedRoles(await cluster.database());
+    await expectGoverned(agentUrl, operatorOf(operatorUrl));
   });
 
   test.skipIf(!existsSync(PGBOUNCER))('everything works through a transaction pooler', async () => {

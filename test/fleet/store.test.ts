@@ -5,13 +5,7 @@ import { beginLocked } from '../../src/store/postgres/locks.ts';
 import { storeContract } from '../store/contract.ts';
 import { project } from '../support/cli.ts';
 import { runSql } from './cluster.ts';
-import { onPostgres, relayTo } from './support.ts';
-
-function storeAt(storeUrl: string) {
-  const store = openStore({ home: '', storeUrl });
-  onTestFinished(() => store.close());
-  return store;
-}
+import { onPostgres, relayTo, storeAt } from './support.ts';
 
 const charge = { key: 'k', amount: 1, max: 3, windowMs: 60_000, observe: false };
 

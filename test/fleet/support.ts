@@ -1,6 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
-import { POSTGRES_BIN, startCluster } from './cluster.ts';
+import { openStore } from '../../src/store/index.ts';
+import { ROOT } from '../support/cli.ts';
+import { POSTGRES_BIN, runSql, startCluster } from './cluster.ts';
 
 /** A suite with a cluster of its own. `cluster` is filled in before its first test. */
 export function onPostgres(name: string, define: (cluster: Awaited<ReturnType<typeof startCluster>>) => void) {
@@ -10,6 +14,22 @@ export function onPostgres(name: string, define: (cluster: Awaited<ReturnType<ty
     afterAll(() => cluster.remove?.());
     define(cluster);
   });
+}
+
+export function storeAt(storeUrl: string) {
+  const store = openStore({ home: '', storeUrl });
+  onTestFinished(() => store.close());
+  return store;
+}
+
+/** Makes the tables and runs the SQL of docs/fleet.md. Roles belong to the cluster, so they are named for the database. */
+export async function withDocumentedRoles(url: string) {
+  await storeAt(url).stops.read();
+  const name = url.split('/').at(-1);
+  const [, documented] = /```sql\n([^`]+)/.exec(readFileSync(join(ROOT, 'docs/fleet.md'), 'utf8'));
+  await runSql(url, documented.replace(/\bgovernor(?=_agent|_operator|\b)/g, name));
+  const as = (role: string) => url.replace('owner@', `${name}_${role}@`);
+  return { agentUrl: as('agent'), operatorUrl: as('operator') };
 }
 
 /** A way to the database that can be made to swallow everything, as a broken network does. */

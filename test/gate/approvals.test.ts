@@ -173,6 +173,31 @@ describe('with a timeout of 0', () => {
   });
 });
 
+describe('an edit to the store that approves nothing', () => {
+  test.each([
+    [0, true],
+    [60_000, true],
+    [60_000, false],
+  ])('a request that is only marked as used (timeout %i, open %s)', async (deferTimeout, isOpen) => {
+    const { gate, pending, store } = await governed(RULES, { deferTimeout });
+    const first = gate.decide(refund());
+    const [{ token }] = await pending();
+    await store.approvals.update(await store.approvals.get(token), () => ({ state: 'used', isOpen }));
+    expect((await (deferTimeout === 0 ? gate.decide(refund()) : first)).decision).not.toBe('permit');
+  });
+
+  test.each([
+    ['"amount":500', '"amount":5'],
+    ['"tool":"refund"', '"tool":"search"'],
+  ])('a request that showed the approver another call (%s)', async (real, shown) => {
+    const { gate, pending, store, operator } = await governed(RULES, { deferTimeout: 0 });
+    await gate.decide(refund());
+    await store.driver.query('UPDATE approvals SET request = replace(request, ?, ?)', real, shown);
+    await approve(operator, (await pending())[0].token);
+    expect(await codeOf(gate.decide(refund()))).toBe('defer.policy');
+  });
+});
+
 describe('approvers', () => {
   const QUORUM = `approvers: { finance: finance.pub, lead: lead.pub }
 rules: [{ effect: review, resource: refund, approvers: [finance, lead], quorum: 2 }]`;
@@ -195,13 +220,13 @@ rules: [{ effect: review, resource: refund, approvers: [finance, lead], quorum: 
     expect(await waiting).toMatchObject({ reasonCode: 'permit.approved', reason: 'Approved by finance, lead.' });
   });
 
-  test.each(['approved', 'used'])('a state of %s written to the store approves nothing', async (state) => {
+  test('a state written to the store stands in for no signature', async () => {
     const { gate, pending, store, operator } = await governed(QUORUM, { files });
     const waiting = gate.decide(refund());
     const [{ token }] = await pending();
     await approve(operator, token, key('lead'));
     await store.approvals.update(await store.approvals.get(token), ({ votes: [vote] }) => ({
-      state,
+      state: 'approved',
       votes: [vote, { ...vote, approver: 'finance' }],
     }));
     expect(await codeOf(waiting)).toBe('deny.rejected');

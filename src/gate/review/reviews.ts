@@ -1,7 +1,6 @@
-import type { Digester } from '../../audit/redact/digester.ts';
 import { formatDuration } from '../../duration.ts';
 import { messageOf } from '../../errors.ts';
-import type { Approval, ApprovalRequest, Progress } from '../../store/approvals.ts';
+import type { Approval, ApprovalRequest } from '../../store/approvals.ts';
 import type { Grant } from '../../store/grants.ts';
 import { agentLabel, toolLabel } from '../../terminal/approval.ts';
 import { notice, printable } from '../../terminal/text.ts';
@@ -11,18 +10,10 @@ import { type AssessedMatter, cancellation, denial, type Services, withReason } 
 import { haltDenial, haltOn, type Standing } from '../standing.ts';
 import type { DecideOptions } from '../types.ts';
 import { detailsOf, viewOf } from './answers.ts';
+import { file, redeem } from './filing.ts';
 import { covers } from './pattern.ts';
-import {
-  approvalBinding,
-  type Conversation,
-  grantBinding,
-  newToken,
-  PENDING_MS,
-  requestFor,
-  signersKey,
-} from './request.ts';
+import { approvalBinding, type Conversation, grantBinding, newToken, requestFor, signersKey } from './request.ts';
 import { spendOnce } from './spent.ts';
-import { thisMachine } from './state.ts';
 import { hasQuorum, tally } from './votes.ts';
 import { Waits } from './wait.ts';
 
@@ -39,6 +30,8 @@ export interface Outcome {
   hint?: string;
 }
 
+type ReviewOptions = DecideOptions & { signal: AbortSignal };
+
 /** Takes deferred calls to a person. */
 export class Reviews {
   readonly #services: Services;
@@ -51,22 +44,14 @@ export class Reviews {
     this.#settings = settings;
   }
 
-  async attend(
-    matter: AssessedMatter,
-    conversation: Conversation,
-    options: DecideOptions & { signal: AbortSignal },
-  ): Promise<Outcome> {
+  async attend(matter: AssessedMatter, conversation: Conversation, options: ReviewOptions): Promise<Outcome> {
     const deferral = matter.assessment.verdict;
     if (options.signal.aborted) return { verdict: cancellation(deferral) };
     const { store, audit } = this.#services;
-    const { digester } = audit;
-    const request = requestFor(matter, conversation, digester);
-    const timeoutMs = options.deferTimeoutMs ?? this.#settings.timeoutMs;
-    const token = newToken();
+    const request = requestFor(matter, conversation, audit.digester);
     const binding = approvalBinding(request);
 
-    const grant =
-      request.pattern && grantFor(matter, request, await store.grants.list(grantBinding(request)), digester);
+    const grant = request.pattern && this.#grantFor(matter, request, await store.grants.list(grantBinding(request)));
     if (grant) {
       // The approval that came with the grant is spent by this call, and must not outlive a revocation.
       await store.approvals.claim(binding, (open) =>
@@ -75,32 +60,14 @@ export class Reviews {
       return { verdict: approval(deferral, `Approved by ${grant.by} for: ${grant.pattern.text}.`) };
     }
 
-    let filed = await store.approvals.claim(binding, (open, now) => {
-      const earlier = open.filter(
-        ({ waiter, expiresAt, createdAt }) => !waiter && now < Math.min(expiresAt, createdAt + PENDING_MS),
-      );
-      const answered = redeem(earlier.find(({ state }) => state !== 'pending'));
-      const waiter = timeoutMs > 0 ? { machine: thisMachine(), pid: process.pid, seenAt: now } : undefined;
-      const progress: Progress = {
-        state: 'pending',
-        isOpen: true,
-        votes: [],
-        waiter,
-        expiresAt: now + (timeoutMs || PENDING_MS),
-      };
-      return answered ?? (waiter ? undefined : earlier[0]) ?? { ...progress, token, binding, request, createdAt: now };
-    });
-    if (filed.token === token) this.#notify(matter, filed);
+    const timeoutMs = options.deferTimeoutMs ?? this.#settings.timeoutMs;
+    const asking = { token: newToken(), binding, request };
+    const filed = await store.approvals.claim(binding, (open, now) => file(asking, timeoutMs, open, now));
+    if (filed.token === asking.token) this.#notify(matter, filed);
     if (filed.state === 'pending' && !filed.waiter) return { verdict: deferral, hint: howToApprove(filed) };
-    if (filed.state === 'pending') {
-      // What the votes must have signed comes from this process, not back from the store.
-      filed = { ...(await this.#wait(matter, filed, timeoutMs, options)), createdAt: filed.createdAt };
-    }
-    const verdict = conclude({ ...filed, request }, matter, timeoutMs, digester);
-    const isSigned = verdict.decision === 'permit' && request.quorums.length > 0;
-    if (isSigned && !spendOnce(this.#settings.home, filed.token))
-      return { verdict: ending('deny.rejected', 'Its approval has been used before.', deferral) };
-    return { verdict };
+    const ended = filed.state === 'pending' ? await this.#wait(matter, filed, timeoutMs, options) : filed;
+    // What the votes must have signed comes from this process, not back from the store.
+    return { verdict: this.#conclude({ ...ended, request, createdAt: filed.createdAt }, matter, timeoutMs) };
   }
 
   /** An approval holds only if those who gave it are still the ones to ask. */
@@ -115,12 +82,7 @@ export class Reviews {
     );
   }
 
-  async #wait(
-    matter: AssessedMatter,
-    filed: Approval,
-    timeoutMs: number,
-    options: DecideOptions & { signal: AbortSignal },
-  ) {
+  async #wait(matter: AssessedMatter, filed: Approval, timeoutMs: number, options: ReviewOptions) {
     const { store, audit } = this.#services;
     const { agentId } = matter;
     const ended = new AbortController();
@@ -146,9 +108,7 @@ export class Reviews {
         otherEnd: ({ stops, grants }) => {
           const halt = haltOn(stops, agentId);
           if (halt) return { state: 'halted', answer: { by: halt.by, reason: halt.reason, at: halt.since } };
-          const grant = binding
-            ? grantFor(matter, filed.request, grants.get(binding) ?? [], audit.digester)
-            : undefined;
+          const grant = binding ? this.#grantFor(matter, filed.request, grants.get(binding) ?? []) : undefined;
           return grant && { state: 'used', answer: { by: grant.by, at: Date.now() } };
         },
       });
@@ -184,47 +144,37 @@ export class Reviews {
       .then(({ announce }) => announce(notify, this.#settings, viewOf(filed, filed.createdAt)))
       .catch((error: unknown) => notice(`could not announce request ${filed.token}: ${messageOf(error)}`));
   }
-}
 
-function grantFor(
-  matter: AssessedMatter,
-  { conversation }: ApprovalRequest,
-  bound: readonly Grant[],
-  digester: Digester,
-) {
-  return bound.find(
-    (grant) => (grant.conversation ?? conversation) === conversation && covers(grant.pattern, matter, digester),
-  );
+  #grantFor(matter: AssessedMatter, { conversation }: ApprovalRequest, bound: readonly Grant[]): Grant | undefined {
+    const { digester } = this.#services.audit;
+    return bound.find(
+      (grant) => (grant.conversation ?? conversation) === conversation && covers(grant.pattern, matter, digester),
+    );
+  }
+
+  #conclude(ended: Approval, { call, assessment: { verdict } }: AssessedMatter, timeoutMs: number): Verdict {
+    const { token, state, answer, votes, request } = ended;
+    const rejection = (reason: string) => ending('deny.rejected', reason, verdict);
+    if (state === 'halted') return haltDenial(answer ?? {}, verdict);
+    if (state === 'cancelled') return cancellation(verdict);
+    if (state === 'denied') return rejection(withReason('A reviewer denied it', answer?.reason));
+    if (state !== 'used') {
+      return ending('deny.timeout', `Nobody approved it within ${formatDuration(timeoutMs)}.`, verdict);
+    }
+    if (!hasQuorum(ended, votes)) return rejection("The approval lacks its approvers' signatures.");
+    if (!this.#services.audit.digester.matches(request.argsDigest, call.args)) {
+      return rejection('Its arguments changed while it waited.');
+    }
+    if (request.quorums.length === 0) return approval(verdict, `Approved by ${answer?.by}.`);
+    if (!spendOnce(this.#settings.home, token)) return rejection('Its approval has been used before.');
+    const signers = new Set(tally(ended, votes).flatMap((counted) => counted.signers));
+    return approval(verdict, `Approved by ${[...signers].join(', ')}.`);
+  }
 }
 
 function howToApprove({ token, request }: Approval): string {
   const key = request.quorums.length > 0 ? ' --key <private key>' : '';
   return `To allow it: governor approvals approve ${token}${key}`;
-}
-
-/** Takes the answer to an earlier, identical call. */
-function redeem(answered: Approval | undefined): Approval | undefined {
-  return answered && { ...answered, isOpen: false, state: answered.state === 'approved' ? 'used' : answered.state };
-}
-
-function conclude(
-  ended: Approval,
-  { call, assessment: { verdict } }: AssessedMatter,
-  timeoutMs: number,
-  digester: Digester,
-): Verdict {
-  const { state, answer, votes, request } = ended;
-  if (state === 'halted') return haltDenial(answer ?? {}, verdict);
-  if (state === 'cancelled') return cancellation(verdict);
-  if (state === 'denied') return ending('deny.rejected', withReason('A reviewer denied it', answer?.reason), verdict);
-  if (state !== 'used')
-    return ending('deny.timeout', `Nobody approved it within ${formatDuration(timeoutMs)}.`, verdict);
-  if (!hasQuorum(ended, votes))
-    return ending('deny.rejected', "The approval lacks its approvers' signatures.", verdict);
-  if (!digester.matches(request.argsDigest, call.args))
-    return ending('deny.rejected', 'Its arguments changed while it waited.', verdict);
-  const signers = new Set(tally(ended, votes).flatMap((counted) => counted.signers));
-  return approval(verdict, `Approved by ${signers.size > 0 ? [...signers].join(', ') : answer?.by}.`);
 }
 
 function approval(deferral: Verdict, reason: string): Verdict {

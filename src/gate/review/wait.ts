@@ -21,7 +21,7 @@ export interface Waiting {
   timeoutMs: number;
   signal: AbortSignal;
   /** Looks for another end than an answer, such as a halt. */
-  otherEnd(sight: Sight): Partial<Progress> | undefined;
+  otherEnd: (sight: Sight) => Partial<Progress> | undefined;
 }
 
 interface Waiter extends Pick<Waiting, 'otherEnd'> {
@@ -49,24 +49,30 @@ export class Waits {
     this.#standing = standing;
   }
 
-  /** Waits until a request ends, and closes it in the store, after which no answer can change it. */
+  /**
+   * Waits until a request ends, and closes it in the store, after which no answer can change it. It is `used` only if
+   * this call took the approval, and not because the store says so.
+   */
   async waitOut(approval: Approval, waiting: Waiting): Promise<Approval> {
     const ending = await this.#endOf(approval, waiting);
-    return this.#store.approvals.update(approval, (stored) => {
-      if (!stored.isOpen) return {};
-      // An answer that just beat the timeout stands, since its giver was told so. Nothing outlives a cancellation.
-      const isAnswered = stored.state !== 'pending' && !waiting.signal.aborted;
-      if (isAnswered) return { isOpen: false, state: stored.state === 'approved' ? 'used' : stored.state };
-      return { isOpen: false, ...(waiting.signal.aborted ? { state: 'cancelled' } : ending) };
+    let wasOpen = false;
+    const closed = await this.#store.approvals.update(approval, ({ isOpen, state }): Partial<Progress> => {
+      wasOpen = isOpen;
+      if (!isOpen) return {};
+      if (waiting.signal.aborted) return { isOpen: false, state: 'cancelled' };
+      // An answer that just beat the timeout stands, since its giver was told so.
+      if (state === 'approved') return { isOpen: false, state: 'used' };
+      return state === 'denied' ? { isOpen: false } : { isOpen: false, ...ending };
     });
+    return closed.state === 'used' && !wasOpen ? { ...closed, state: 'cancelled' } : closed;
   }
 
-  async #endOf(approval: Approval, { timeoutMs, signal, ...rest }: Waiting): Promise<Partial<Progress>> {
+  async #endOf(approval: Approval, { timeoutMs, signal, otherEnd }: Waiting): Promise<Partial<Progress>> {
     if (signal.aborted) return TIMEOUT;
     const now = performance.now();
     let waiter!: Waiter;
     const ending = new Promise<Partial<Progress>>((end, fail) => {
-      waiter = { ...rest, approval, deadline: now + timeoutMs, beatAt: now, end, fail };
+      waiter = { otherEnd, approval, deadline: now + timeoutMs, beatAt: now, end, fail };
     });
     const leave = () => waiter.end(TIMEOUT);
     signal.addEventListener('abort', leave);

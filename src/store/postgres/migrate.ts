@@ -1,6 +1,7 @@
 import type { ClientBase } from 'pg';
 import { codeOf } from '../../errors.ts';
 import { migrations, SCHEMA_PART } from '../schema.ts';
+import { GUARD_MIGRATIONS } from './guards.ts';
 import { beginLocked } from './locks.ts';
 
 /** A released entry is never edited. docs/fleet.md grants on these tables by name. */
@@ -17,7 +18,7 @@ const AUDIT_MIGRATIONS = [
   'CREATE TABLE audit_keys (pem TEXT PRIMARY KEY)',
 ];
 
-const PARTS = { [SCHEMA_PART]: migrations('postgres'), audit: AUDIT_MIGRATIONS };
+const PARTS = { [SCHEMA_PART]: migrations('postgres'), audit: AUDIT_MIGRATIONS, guards: GUARD_MIGRATIONS };
 const UNDEFINED_TABLE = '42P01';
 export const NO_PRIVILEGE = '42501';
 
@@ -33,12 +34,8 @@ export async function migrate(client: ClientBase): Promise<void> {
     await client.query('COMMIT');
   } catch (cause) {
     if (codeOf(cause) !== NO_PRIVILEGE) throw cause;
-    throw new Error(
-      "this role may not create or upgrade the tables. Run `governor audit list` once as the database's owner",
-      {
-        cause,
-      },
-    );
+    const advice = "Run `governor audit list` once as the database's owner";
+    throw new Error(`this role may not create or upgrade the tables. ${advice}`, { cause });
   }
 }
 
