@@ -12,6 +12,7 @@ import { ALLOWED, policyOf, rules } from './support.ts';
 afterEach(() => vi.useRealTimers());
 
 const EXAMPLE = readFileSync(join(ROOT, 'security.example.yaml'), 'utf8');
+const SPY = "process.on('exit', () => console.error(Object.keys(require.cache).join()))";
 const rule = (text: string) => `rules:\n  - ${text.replaceAll('\n', '\n    ')}`;
 
 test.each([
@@ -112,9 +113,9 @@ test('a cached policy is used only for the same text, and loads no parser', asyn
   const load = () => loadPolicySync(join(dir, 'security.yaml'), { cacheFolder });
   expect(load().source.document).toEqual(load().source.document);
 
-  write('spy.cjs', "process.on('exit', () => console.error(Object.keys(require.cache).join()))");
+  write('spy.cjs', SPY);
   const warm = await node(['-r', './spy.cjs', join(ROOT, 'bin/governor.cjs'), 'check', 'search_docs']);
-  expect(warm).toMatchObject({ status: 0, stderr: expect.not.stringMatching(/policy-(parser|regex)/) });
+  expect(warm).toMatchObject({ status: 0, stderr: expect.not.stringMatching(/policy-(parser|regex)|inspect-shell/) });
 
   writeFileSync(
     join(
@@ -126,6 +127,15 @@ test('a cached policy is used only for the same text, and loads no parser', asyn
   expect(load().agent).toBe('support-bot');
   write('security.yaml', 'agent: other');
   expect(load().agent).toBe('other');
+});
+
+test('a policy without conditions loads no CEL, and its commands load no shell parser', async () => {
+  const { node } = project({
+    'security.yaml': rules('block', 'effect: allow, resource: search_docs', 'effect: allow, commands: git status'),
+    'spy.cjs': SPY,
+  });
+  const { stderr } = await node(['-r', './spy.cjs', join(ROOT, 'bin/governor.cjs'), 'check', 'search_docs']);
+  expect(stderr.match(/policy-(parser|cel|regex)|inspect-shell/g)).toEqual(['policy-parser']);
 });
 
 test('a changed policy is picked up, and a broken one keeps the last good one', () => {
