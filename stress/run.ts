@@ -8,6 +8,7 @@ import { DISK } from './faults/disk.ts';
 import { REMOTE_GATE } from './faults/gate.ts';
 import { KILLS } from './faults/kills.ts';
 import { POLICY_EDITS } from './faults/policy.ts';
+import { POSTGRES } from './faults/postgres.ts';
 import { PROXY_LIMITS } from './faults/proxy-limits.ts';
 import { SERVERS } from './faults/servers.ts';
 import { SIZES } from './faults/sizes.ts';
@@ -16,7 +17,19 @@ import { checkInvariant } from './invariant.ts';
 import { type Scenario, Unavailable } from './scenario.ts';
 import { Site } from './site.ts';
 
-const SCENARIOS = [CONTROLS, KILLS, DISK, STORE, POLICY_EDITS, CLOCK, SERVERS, REMOTE_GATE, SIZES, PROXY_LIMITS].flat();
+const SCENARIOS = [
+  CONTROLS,
+  KILLS,
+  DISK,
+  STORE,
+  POSTGRES,
+  POLICY_EDITS,
+  CLOCK,
+  SERVERS,
+  REMOTE_GATE,
+  SIZES,
+  PROXY_LIMITS,
+].flat();
 const CAP_SECONDS = 120;
 
 const { values, positionals } = parseArgs({

@@ -99,6 +99,6 @@ if (POSTGRES_BIN === undefined) {
   try {
     for (const time of [timeCalls, timeAudit, timeCapacity]) await time(await cluster.database());
   } finally {
-    await cluster.remove();
+    cluster.remove();
   }
 }

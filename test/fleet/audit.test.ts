@@ -97,7 +97,7 @@ onPostgres("the fleet's audit", (cluster) => {
     writeChain(home);
     const audit = openAudit({ home, storeUrl });
     await vi.waitFor(async () => expect(await records()).toHaveLength(4), 20_000);
-    await cluster.stop();
+    await cluster.kill();
     audit.recordDecision(entry());
     await new Promise((resolve) => setTimeout(resolve, 400));
     await cluster.start();

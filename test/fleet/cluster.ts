@@ -1,5 +1,5 @@
-// A throwaway PostgreSQL cluster on loopback, for the tests and the benchmark.
-import { execFile, execFileSync } from 'node:child_process';
+// A throwaway PostgreSQL cluster on loopback, for the tests, the benchmark and the stress command.
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -9,6 +9,8 @@ import pg from 'pg';
 
 /** PostgreSQL's bin folder, such as /usr/lib/postgresql/15/bin. Without it, nothing that needs a server runs. */
 export const POSTGRES_BIN = process.env.TEST_POSTGRES_BIN;
+
+const KILL = ['-w', '-m', 'immediate', 'stop'];
 
 /** PostgreSQL refuses to run as root. */
 export function serverAccount(): { uid?: number; gid?: number } {
@@ -46,7 +48,6 @@ export async function startCluster({ durable = false } = {}) {
     promisify(execFile)(join(POSTGRES_BIN, program), ['-D', data, ...args], { ...account, cwd: folder });
   const settings = `-p ${port} -h 127.0.0.1 -k ${folder} -c fsync=${durable ? 'on' : 'off'}`;
   const start = () => run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', settings, 'start');
-  const stop = (mode = 'immediate') => run('pg_ctl', '-w', '-m', mode, 'stop');
   const urlOf = (database: string) => `postgres://owner@127.0.0.1:${port}/${database}`;
 
   await run('initdb', '--no-sync', '--auth=trust', '--username=owner', '--encoding=UTF8', '--locale=C');
@@ -56,15 +57,18 @@ export async function startCluster({ durable = false } = {}) {
     port,
     folder,
     start,
-    stop,
+    stop: () => run('pg_ctl', '-w', '-m', 'fast', 'stop'),
+    /** Ends every process with no checkpoint and no goodbye, so the next start is a crash recovery. */
+    kill: () => run('pg_ctl', ...KILL),
     /** The URL of a new, empty database. */
     async database(): Promise<string> {
       const name = `fleet${databases++}`;
       await runSql(urlOf('postgres'), `CREATE DATABASE ${name}`);
       return urlOf(name);
     },
-    async remove() {
-      await stop().catch(() => {});
+    /** Synchronous, so that it can run at exit. */
+    remove: () => {
+      spawnSync(join(POSTGRES_BIN, 'pg_ctl'), ['-D', data, ...KILL], { ...account, cwd: folder });
       rmSync(folder, { recursive: true, force: true });
     },
   };

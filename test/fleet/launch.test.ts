@@ -66,7 +66,7 @@ onPostgres('a launch', (cluster) => {
 
   test('waits for a store that is restarting', async () => {
     const url = await cluster.database();
-    await cluster.stop('fast');
+    await cluster.stop();
     const { output, done } = launch(url, ['run']);
     await eventually(() => expect(output.stderr).toContain('Waiting'));
     await cluster.start();

@@ -42,7 +42,7 @@ onPostgres('a fleet under load', (cluster) => {
     await eventually(async () => expect(tally(await everywhere('ping'))).toEqual({ 'permit.rule': REPLICAS }));
 
     // The database crashes, and a replica is killed holding records that it could not ship.
-    await cluster.stop('immediate');
+    await cluster.kill();
     expect(tally(await everywhere('refund'))).toEqual({ 'deny.error': REPLICAS });
     const killed = replicas.pop();
     killed.child.kill('SIGKILL');

@@ -51,7 +51,7 @@ onPostgres('the PostgreSQL store', (cluster) => {
     const listener = vi.fn();
     store.driver.listen(listener);
     await store.limits.spend([charge]);
-    await cluster.stop('fast');
+    await cluster.stop();
     await expect(store.limits.spend([charge])).rejects.toThrow(/^Cannot use the store postgres:\/\/127.0.0.1/);
     await cluster.start();
     expect((await store.limits.spend([{ ...charge, amount: 3 }])).exceeded).toMatchObject([{ used: 1 }]);

@@ -48,7 +48,7 @@ onPostgres('several instances', (cluster) => {
     await a.place.governor(['token', 'revoke', revoked.id], { env });
     const scrape = (token) => send(`${a.url}/metrics`, { token });
     await until(async () => expect((await scrape(revoked.token)).status).toBe(401));
-    await cluster.stop();
+    await cluster.kill();
     expect((await a.decide({ tool: 'ping' })).reasonCode).toBe('deny.error');
     expect((await a.asOperator('/v1/status')).status).toBe(503);
     // Past the grace period, nothing else is served.
