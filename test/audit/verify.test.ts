@@ -90,7 +90,7 @@ test('without the index, only a chain with its closing signature passes', async 
 });
 
 test('a torn tail is ok, and reported', async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  vi.useFakeTimers({ toFake: ['setTimeout', 'Date'] });
   const { home } = project();
   const audit = openAudit({ home });
   audit.recordDecision(entry());
