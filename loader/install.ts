@@ -1,11 +1,12 @@
 import { type Flags, readConfig } from '../src/config.ts';
-import { requireDist } from '../src/dist.ts';
+import { onFirstUse } from '../src/dist.ts';
 import { UserError } from '../src/errors.ts';
-import type * as Launch from '../src/launch/launch.ts';
 import { isSdkLoaded } from './hooks/detect.ts';
 import { installHooks, isHooksThread } from './hooks/index.ts';
 
 const INSTALLED = Symbol.for('governor.installed');
+
+const loadLaunch = onFirstUse<typeof import('../src/launch/launch.ts')>('launch');
 
 /**
  * Governs this process and its children, as `governor run` would. It must come before the SDK is loaded:
@@ -24,7 +25,7 @@ export function install(flags: Flags = {}): void {
     );
   }
   if (isFirst) {
-    const launch = (requireDist('launch') as typeof Launch).beginLaunch(config);
+    const launch = loadLaunch().beginLaunch(config);
     if (!launch) return;
     Object.assign(process.env, launch.variables);
     process.on('exit', (status) => launch.finish({ status }));

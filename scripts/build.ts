@@ -2,13 +2,14 @@ import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { thirdPartyNotices } from './notices.ts';
 
-// Entries that are started or required by path, through `distFile` and `requireDist`.
+// Entries that are started or required by path, through `distFile` and `onFirstUse`.
 const entries = {
   index: 'src/index.ts',
   cli: 'src/cli/start.ts',
   register: 'loader/register.ts',
   attach: 'loader/hooks/attach.ts',
   'esm-hooks': 'loader/hooks/esm-thread.ts',
+  'mcp-client': 'loader/patches/mcp/client.ts',
   facade: 'loader/hooks/facade.ts',
   runtime: 'loader/open-runtime.ts',
   launch: 'src/launch/launch.ts',
@@ -24,6 +25,16 @@ const entries = {
   'policy-regex': 'src/policy/compile/regex.ts',
 };
 
+// Every start pays for each file that it loads. So each of these chunks takes its modules and all that they import,
+// less what an earlier one has taken.
+const startUpChunks = {
+  base: /src\/(?:\w[\w-]*(?<!index)|terminal\/text|launch\/environment)\.ts$/,
+  hooks: /loader\/hooks\/esm\.ts$/,
+  preload: /loader\/(?:install|stop)\.ts$/,
+  preflight: /src\/launch\/launch\.ts$/,
+  gate: /src\/gate\/open\.ts$/,
+};
+
 rmSync('dist', { recursive: true, force: true });
 
 // CommonJS, because the loader must load the rest of governor synchronously from inside a module hook.
@@ -36,6 +47,7 @@ const { output } = await build({
     dir: 'dist',
     format: 'cjs',
     dynamicImportInCjs: false,
+    codeSplitting: { groups: Object.entries(startUpChunks).map(([name, test]) => ({ name, test })) },
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name]-[hash].cjs',
   },

@@ -3,9 +3,16 @@ import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'n
 import Module from 'node:module';
 import { join } from 'node:path';
 import { messageOf } from './errors.ts';
+import { homeFolder } from './home.ts';
+
+const FOLDER = 'cache';
 
 export function cacheFolderOf(home: string): string {
-  return join(home, 'cache');
+  return join(home, FOLDER);
+}
+
+export function makeCacheFolder(home: string): string {
+  return homeFolder(home, FOLDER);
 }
 
 /** Only once a launch has made the folder, so that Node never makes the home with a mode of its own. */

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseDuration } from './duration.ts';
@@ -60,6 +61,15 @@ export function readConfig(flags: Flags = {}, env: NodeJS.ProcessEnv = process.e
     gateToken: variable('GATE_TOKEN'),
     runId: variable('RUN_ID'),
   };
+}
+
+export function policyPath({ policyFile, launchFolder }: Config): string {
+  return policyFile ?? join(launchFolder, DEFAULT_POLICY_FILE);
+}
+
+/** A policy that was named counts even if it is missing, so that reading it says so. */
+export function hasPolicy(config: Config): boolean {
+  return config.policyFile !== undefined || existsSync(policyPath(config));
 }
 
 export function homeIn(env: NodeJS.ProcessEnv): string {

@@ -6,7 +6,8 @@ export function distFile(name: string): string {
   return join(import.meta.dirname, '..', 'dist', name);
 }
 
-/** Loads a heavy build entry synchronously, and only when it is needed. Entries are listed in scripts/build.ts. */
-export function requireDist(entry: string): unknown {
-  return createRequire(import.meta.url)(distFile(`${entry}.cjs`));
+/** Gives a heavy build entry, which is loaded, synchronously, when first asked for. Entries are listed in scripts/build.ts. */
+export function onFirstUse<Exports>(entry: string): () => Exports {
+  let loaded: Exports | undefined;
+  return () => (loaded ??= createRequire(import.meta.url)(distFile(`${entry}.cjs`)) as Exports);
 }

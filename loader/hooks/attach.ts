@@ -7,7 +7,7 @@ import { addHook } from 'import-in-the-middle';
 import type { WrapperModule } from 'import-in-the-middle/wrapper.mjs';
 import { cached, cacheFolderOf, stampOf } from '../../src/cache.ts';
 import { homeIn } from '../../src/config.ts';
-import { distFile, requireDist } from '../../src/dist.ts';
+import { distFile, onFirstUse } from '../../src/dist.ts';
 import { messageOf } from '../../src/errors.ts';
 import { OLDEST_SDK, REQUIRED_SEAMS } from '../patches/agents/index.ts';
 import { REALTIME } from '../patches/agents/sdk.ts';
@@ -15,7 +15,6 @@ import type { PackageCopy, Seam } from '../patches/seam.ts';
 import { SEAMS } from '../patches/table.ts';
 import { runtime } from '../runtime.ts';
 import { stop } from '../stop.ts';
-import type * as Facade from './facade.ts';
 import { type PackageFile, packageFileOf } from './packages.ts';
 
 // What the facades import.
@@ -25,6 +24,7 @@ type Format = 'esm' | 'commonjs';
 
 const VERSION_ADVICE = `Use @openai/agents ${OLDEST_SDK} or later; if this release is newer than governor, upgrade governor.`;
 
+const loadFacades = onFirstUse<typeof import('./facade.ts')>('facade');
 const copies = new Map<string, PackageCopy>();
 const patched = new WeakSet<object>();
 
@@ -37,7 +37,7 @@ export function seamFor({ name, file }: PackageFile): Seam | undefined {
 export function facadeOf(url: string): WrapperModule {
   const entry = join(cacheFolderOf(homeIn(process.env)), `facade-${hash('sha256', url).slice(0, 16)}.json`);
   const key = `${stampOf(new URL(url))} ${stampOf(distFile('facade.cjs'))}`;
-  return cached(entry, key, () => (requireDist('facade') as typeof Facade).createFacade(url));
+  return cached(entry, key, () => loadFacades().createFacade(url));
 }
 
 export function attach(path: string, format: Format, exports: object): void {

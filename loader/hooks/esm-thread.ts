@@ -2,11 +2,9 @@
 import { readFileSync } from 'node:fs';
 import type { LoadFnOutput, LoadHookContext } from 'node:module';
 import { load as loadFacade, requireAttachment } from './esm.ts';
-import { attachment, packageFileOf } from './packages.ts';
+import { attachment, INSTALLED_MODULE, packageFileOf } from './packages.ts';
 
 export { resolve } from './esm.ts';
-
-const INSTALLED_FILE = /^file:[^?#]*\/node_modules\/[^?#]*\.m?js$/;
 
 export async function load(
   url: string,
@@ -18,7 +16,7 @@ export async function load(
 
 /** Node's own load takes a source that it is handed. Left to read each file through the thread pool, it slows a start by a tenth. */
 function withSource(url: string, context: LoadHookContext): LoadHookContext & { source?: Buffer } {
-  if (context.format !== 'module' || !INSTALLED_FILE.test(url)) return context;
+  if (context.format !== 'module' || !INSTALLED_MODULE.test(url)) return context;
   try {
     return { ...context, source: readFileSync(new URL(url)) };
   } catch {

@@ -3,7 +3,7 @@
 // The same pair serves `module.registerHooks` and, from its own thread, `module.register`.
 import type { LoadFnOutput, ResolveFnOutput, ResolveHookContext } from 'node:module';
 import { distFile } from '../../src/dist.ts';
-import { attachment, packageFileOf } from './packages.ts';
+import { attachment, INSTALLED_MODULE, packageFileOf } from './packages.ts';
 
 type Eventually<T> = T | Promise<T>;
 
@@ -13,6 +13,12 @@ const RUNTIME = `${FACADE}runtime`;
 /** What each facade's placeholder imports stand for. */
 const importsByFacade = new Map<string, Map<string, string>>();
 
+/**
+ * Two thirds of the SDK's imports name a file that has been resolved before, and answering those here wins back
+ * what the hooks cost. An answer is kept only if it is the file as written, which no other hook has changed.
+ */
+const resolvedSiblings = new Map<string, ResolveFnOutput>();
+
 export function resolve<Result extends Eventually<ResolveFnOutput>>(
   specifier: string,
   context: ResolveHookContext,
@@ -20,8 +26,17 @@ export function resolve<Result extends Eventually<ResolveFnOutput>>(
 ): Result {
   const target = importsByFacade.get(context.parentURL ?? '')?.get(specifier);
   if (target) return { url: target, format: 'module', shortCircuit: true } as Result;
+  const sibling = siblingUrlOf(specifier, context);
+  const known = sibling && resolvedSiblings.get(sibling);
+  if (known) return known as Result;
+
   const resolved = nextResolve(specifier, context);
-  const redirect = (result: ResolveFnOutput) => toFacade(result, context);
+  const redirect = (result: ResolveFnOutput) => {
+    const final = toFacade(result, context);
+    if (result.url === sibling)
+      resolvedSiblings.set(sibling, { url: final.url, format: final.format, shortCircuit: true });
+    return final;
+  };
   return (resolved instanceof Promise ? resolved.then(redirect) : redirect(resolved)) as Result;
 }
 
@@ -38,12 +53,22 @@ export function load<Result extends Eventually<LoadFnOutput>, Context>(
   } as Result;
 }
 
+/** The file that an installed module imports by a relative path. */
+function siblingUrlOf(specifier: string, { parentURL = '', conditions }: ResolveHookContext): string | undefined {
+  const isSibling = specifier.startsWith('.') && INSTALLED_MODULE.test(parentURL) && !isRequire(conditions);
+  return isSibling ? new URL(specifier, parentURL).href : undefined;
+}
+
+function isRequire(conditions: Iterable<string>): boolean {
+  return [...conditions].includes('require');
+}
+
 function toFacade(result: ResolveFnOutput, { parentURL = '', conditions }: ResolveHookContext): ResolveFnOutput {
   // Another hook's mark on the URL is dropped, so that the file stays one module.
   const url = withoutQuery(result.url);
   const found = url.startsWith('file:') && packageFileOf(url);
   if (!found || !isModule(url) || withoutQuery(parentURL) === url) return result;
-  if ([...conditions].includes('require') || !attachment().seamFor(found)) return result;
+  if (isRequire(conditions) || !attachment().seamFor(found)) return result;
   return { url: FACADE + url, format: 'module', shortCircuit: true };
 }
 

@@ -1,5 +1,4 @@
-import { requireDist } from '../../src/dist.ts';
-import type * as Attach from './attach.ts';
+import { onFirstUse } from '../../src/dist.ts';
 
 export const PACKAGES = [
   '@openai/agents-core',
@@ -15,6 +14,9 @@ export interface PackageFile {
   file: string;
 }
 
+/** The URL of a file in some package, with no hook's mark on it. */
+export const INSTALLED_MODULE = /^file:[^?#]*\/node_modules\/[^?#]*\.m?js$/;
+
 const PACKAGE_FILE = new RegExp(`^(.*/node_modules/(${PACKAGES.join('|')}))/dist/(.+)\\.[cm]?js$`);
 
 /** Takes a path or a URL, and answers in kind. */
@@ -23,9 +25,5 @@ export function packageFileOf(location: string): PackageFile | undefined {
   return folder && name && file ? { folder, name, file } : undefined;
 }
 
-let loaded: typeof Attach | undefined;
-
 /** The patch table and all behind it. A process that uses none of these packages never loads it. */
-export function attachment(): typeof Attach {
-  return (loaded ??= requireDist('attach') as typeof Attach);
-}
+export const attachment = onFirstUse<typeof import('./attach.ts')>('attach');

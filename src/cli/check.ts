@@ -11,7 +11,7 @@ import { printJson } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
 import { printExplanation } from './check-report.ts';
 import { withExamples } from './options.ts';
-import { hasPolicy, readPolicy, withPolicyOptions } from './policy-file.ts';
+import { readPolicyIfAny, withPolicyOptions } from './policy-file.ts';
 
 interface CheckFlags {
   policy?: string;
@@ -68,7 +68,8 @@ async function check(tool: string | undefined, args: string | undefined, flags: 
 
 function policyToCheck(flags: CheckFlags): Policy {
   const config = readConfig({ policy: flags.policy });
-  if (hasPolicy(config)) return readPolicy(config);
+  const policy = readPolicyIfAny(config);
+  if (policy) return policy;
   notice('there is no security.yaml here, so every call is for review. `governor init` writes one.');
   return fallbackPolicy('review', config);
 }

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import type { Command } from 'commander';
 import { cacheFolderOf } from '../cache.ts';
-import { type Config, DEFAULT_POLICY_FILE } from '../config.ts';
+import { type Config, hasPolicy, policyPath } from '../config.ts';
 import { loadPolicySync, type Policy } from '../policy/index.ts';
 import { printable } from '../terminal/text.ts';
 import type { RuleRef } from '../verdict.ts';
@@ -16,15 +15,6 @@ export function withPolicyOptions(command: Command): Command {
   return command
     .option('--policy <file>', 'the policy (default: ./security.yaml)')
     .option('--json', 'print JSON, and lists as JSON Lines');
-}
-
-export function policyPath({ policyFile, launchFolder }: Config): string {
-  return policyFile ?? join(launchFolder, DEFAULT_POLICY_FILE);
-}
-
-/** A policy that was named counts even if it is missing, so that reading it says so. */
-export function hasPolicy(config: Config): boolean {
-  return config.policyFile !== undefined || existsSync(policyPath(config));
 }
 
 /** Uses the cache that a launch has made, and makes none itself. */

@@ -5,6 +5,7 @@ import { type Flags, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { withPreload } from '../launch/environment.ts';
 import { beginLaunch, checkSharedStore, shipLeftovers } from '../launch/launch.ts';
+import { isNodeProgram, shimVariables } from '../launch/shell-scripts.ts';
 import { exitLike, superviseChild } from './child.ts';
 import { withExamples, withGateOptions } from './options.ts';
 
@@ -26,7 +27,12 @@ async function run(words: string[], flags: Flags): Promise<void> {
   if (config.mode !== 'off') refuseOtherRuntimes(words);
   await checkSharedStore(config);
   const launch = beginLaunch(config);
-  const env = launch && { ...process.env, ...launch.variables, NODE_OPTIONS: withPreload(process.env.NODE_OPTIONS) };
+  const env = launch && {
+    ...process.env,
+    ...launch.variables,
+    ...(isNodeProgram(program) ? {} : shimVariables(process.env)),
+    NODE_OPTIONS: withPreload(process.env.NODE_OPTIONS),
+  };
 
   const ending = await superviseChild(spawn(program, args, { stdio: 'inherit', env }));
   await shipLeftovers(config, ending);

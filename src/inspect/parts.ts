@@ -1,10 +1,5 @@
 // The heavy parts of inspection are entries of the build, each loaded by the first call that needs it.
-import { requireDist } from '../dist.ts';
-
-function onFirstUse<Part>(entry: string): () => Part {
-  let part: Part | undefined;
-  return () => (part ??= requireDist(entry) as Part);
-}
+import { onFirstUse } from '../dist.ts';
 
 /** Paths, hosts and patches: all that an argument needs once it is more than text. */
 export const loadArguments = onFirstUse<typeof import('./tool-call.ts')>('inspect-arguments');

@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { loadSigningKey } from '../audit/keys.ts';
 import { shipHome, shipHomeSync } from '../audit/ship/shipper.ts';
+import { makeCacheFolder } from '../cache.ts';
 import type { Config } from '../config.ts';
 import { messageOf, STOPPED } from '../errors.ts';
 import { remoteSettings } from '../gate/remote/settings.ts';
@@ -29,7 +30,7 @@ export function beginLaunch(given: Config): Launch | undefined {
     notice('GOVERNOR_MODE is off: nothing is checked or recorded');
     return undefined;
   }
-  homeFolder(given.home, 'cache');
+  makeCacheFolder(given.home);
   const policy = checkedPolicy(given);
   const banner = bannerOf(given, policy);
   const runId = `${randomBytes(6).toString('hex')}-${process.pid}-${hostname()}`;

@@ -37,7 +37,7 @@ export function summaryOf(config: Config, policy: Policy | undefined, totals: To
   if (totals.attached.length === 0 && decided === 0) {
     return [
       'nothing was governed: neither the OpenAI Agents SDK nor an MCP client was attached. ' +
-        'A script that sets NODE_OPTIONS must keep its old value. For other frameworks, use `governor proxy` or governedTool().',
+        'A script that names node by its path must keep NODE_OPTIONS. For other frameworks, use `governor proxy` or governedTool().',
     ];
   }
   if (config.quiet) return [];

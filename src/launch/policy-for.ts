@@ -1,17 +1,15 @@
-import { closeSync, existsSync, openSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { type Config, DEFAULT_POLICY_FILE } from '../config.ts';
+import { makeCacheFolder } from '../cache.ts';
+import { type Config, DEFAULT_POLICY_FILE, hasPolicy, policyPath } from '../config.ts';
 import { UserError } from '../errors.ts';
-import { homeFolder } from '../home.ts';
 import { fallbackPolicy, loadPolicySync, type Policy } from '../policy/index.ts';
 
 /** The policy that a launch runs under. With no file, every call is asked about, or observed. */
 export function policyFor(config: Config): Policy {
   const { home, launchFolder } = config;
-  const file = config.policyFile ?? join(launchFolder, DEFAULT_POLICY_FILE);
-  if (config.policyFile !== undefined || existsSync(file)) {
-    return loadPolicySync(file, { home, launchFolder, cacheFolder: homeFolder(home, 'cache') });
+  if (hasPolicy(config)) {
+    return loadPolicySync(policyPath(config), { home, launchFolder, cacheFolder: makeCacheFolder(home) });
   }
   if (config.mode !== 'enforce' || hasTerminal(config)) return fallbackPolicy('review', { home, launchFolder });
   throw new UserError(

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { BoundedMap } from '../bounded-map.ts';
 import { cached, stampOf } from '../cache.ts';
-import { distFile, requireDist } from '../dist.ts';
+import { distFile, onFirstUse } from '../dist.ts';
 import { codeOf, messageOf, UserError } from '../errors.ts';
 import type { Parsed } from './parse/parse.ts';
 import { PolicyError } from './parse/problems.ts';
@@ -11,6 +11,8 @@ import type { KeyFile, PolicyDocument } from './parse/schema.ts';
 import { besidePolicy, type LoadOptions, Policy } from './policy.ts';
 
 const MAX_POLICY_BYTES = 4 * 1024 * 1024;
+
+const loadParser = onFirstUse<typeof import('./parse/parse.ts')>('policy-parser');
 
 /** A running agent tries a broken edit ten times a second, and must not parse it each time. */
 const lastParsed = new BoundedMap<string, Parsed>(1);
@@ -45,8 +47,7 @@ function readPolicyFile(file: string): Buffer {
 }
 
 function parseDocument(file: string, bytes: Buffer, digest: string): PolicyDocument {
-  const { parsePolicy } = requireDist('policy-parser') as typeof import('./parse/parse.ts');
-  const result = lastParsed.get(digest) ?? parsePolicy(new TextDecoder().decode(bytes));
+  const result = lastParsed.get(digest) ?? loadParser().parsePolicy(new TextDecoder().decode(bytes));
   lastParsed.set(digest, result);
   if ('problems' in result) throw new PolicyError(file, result.problems);
   return result.document;

@@ -1,6 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
@@ -58,6 +67,14 @@ interface Launch {
 
 const inParent = (code: string): Launch => ({ command: ['node', 'parent.cjs'], files: { 'parent.cjs': parent(code) } });
 
+const START_SCRIPT = `set -e
+export NODE_OPTIONS=--title=kept
+node -e "process.title == 'kept' && !/governor-shim/.test(process.env.PATH) && require('./a.cjs')"
+unset NODE_OPTIONS
+node a.cjs
+exec env NODE_OPTIONS= node a.mjs
+`;
+
 const LAUNCHES: Record<string, Launch> = {
   ESM: { command: ['node', 'a.mjs'] },
   CommonJS: { command: ['node', 'a.cjs'] },
@@ -101,13 +118,24 @@ const LAUNCHES: Record<string, Launch> = {
             'NODE_OPTIONS=--max-old-space-size=999 node a.cjs',
             `A='b c' NODE_OPTIONS="--no-warnings --title=kept" node -e "process.title == 'kept' && require('./a.cjs')"`,
             `test "; NODE_OPTIONS=" = '; NODE_'OPTIONS=`,
-            'export NODE_OPTIONS= && node a.cjs',
+            'export NODE_OPTIONS= && "$npm_node_execpath" a.cjs',
           ].join(' && '),
         },
       }),
     },
     runs: 3,
   },
+  'a shell script that sets NODE_OPTIONS': {
+    command: ['sh', 'start.sh'],
+    files: { 'start.sh': START_SCRIPT },
+    runs: 3,
+  },
+  'a package script that runs such a script': {
+    command: ['npm', 'start', '--silent'],
+    files: { 'package.json': '{"scripts":{"start":"sh start.sh"}}', 'start.sh': START_SCRIPT },
+    runs: 3,
+  },
+  'env with NODE_OPTIONS': { command: ['env', 'NODE_OPTIONS=--no-warnings', 'node', 'a.mjs'] },
   'a worker made from a string': inParent(`new Worker("import('./a.mjs')", { eval: true })`),
   'a child with its own env': inParent(`spawn(node, ['a.mjs'], { env, stdio })`),
   'blocking children with their own env': {
@@ -131,6 +159,12 @@ test.for(SUPPORTED)('%s: the tool runs ungoverned, and not under default: block'
   expect(governed.stderr).toContain(`0 permitted, 0 deferred, ${runs} denied; attached to`);
   const verified = await app.governor(['audit', 'verify', '--json']);
   expect(JSON.parse(verified.stdout)).toMatchObject({ ok: true, entries: runs, signed: runs });
+});
+
+test('a Node script is started with every variable, which a shell in between would not pass on', async () => {
+  const app = agentProject(ALLOW_ALL, '', { start: `#!/usr/bin/env node\nconsole.log(process.env['a.b']);` });
+  chmodSync(join(app.dir, 'start'), 0o755);
+  expect((await app.governor(['run', '--', './start'], { env: { 'a.b': 'kept' } })).stdout).toBe('kept\n');
 });
 
 test("OpenTelemetry's hook may come before ours, and still traces", async () => {

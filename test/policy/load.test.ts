@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { requireDist } from '../../src/dist.ts';
+import { onFirstUse } from '../../src/dist.ts';
 import { evaluate, loadPolicySync, watchPolicy } from '../../src/policy/index.ts';
 import { parsePolicy } from '../../src/policy/parse/parse.ts';
 import { keyFiles } from '../gate/support.ts';
@@ -159,7 +159,7 @@ test('a changed policy is picked up, and a broken one keeps the last good one', 
 test('a broken edit is parsed once, and one that only lacked a key is taken when the key comes', () => {
   vi.useFakeTimers({ toFake: ['performance'] });
   const { policy, write } = policyOf('default: allow');
-  const parse = vi.spyOn(requireDist('policy-parser'), 'parsePolicy');
+  const parse = vi.spyOn(onFirstUse('policy-parser')(), 'parsePolicy');
   const current = watchPolicy(policy);
   const later = () => {
     vi.advanceTimersByTime(1000);

@@ -1,5 +1,9 @@
+import { onFirstUse } from '../../../src/dist.ts';
 import type { Seam } from '../seam.ts';
-import { patchClient } from './client.ts';
+
+// The patch brings the gate with it, which the thread that serves module hooks must not pay for to read this table.
+const loadPatch = onFirstUse<typeof import('./client.ts')>('mcp-client');
+const patchClient: Seam['patch'] = (exports) => loadPatch().patchClient(exports);
 
 export const MCP_SEAMS: readonly Seam[] = [
   {

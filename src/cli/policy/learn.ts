@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { REDACTED } from '../../audit/redact/redact.ts';
-import { readConfig } from '../../config.ts';
+import { policyPath, readConfig } from '../../config.ts';
 import { UserError } from '../../errors.ts';
 import { Learner, type Skipped } from '../../policy/advise/learn.ts';
 import type { Lessons } from '../../policy/advise/lessons.ts';
@@ -14,7 +14,7 @@ import { print, printJson } from '../../terminal/output.ts';
 import { notice } from '../../terminal/text.ts';
 import { counted } from '../../wording.ts';
 import { withExamples } from '../options.ts';
-import { policyPath, readPolicyIfAny, shortPath } from '../policy-file.ts';
+import { readPolicyIfAny, shortPath } from '../policy-file.ts';
 import { callOf, type HistoryFlags, pastDecisions, withHistoryOptions } from './history.ts';
 
 const WHY_SKIPPED: Record<Skipped, string> = {

@@ -1,7 +1,7 @@
 // The build entry 'policy-cel'.
 import { type ASTNode, Environment } from '@marcbachmann/cel-js';
 import { BoundedMap, memoize } from '../../bounded-map.ts';
-import { requireDist } from '../../dist.ts';
+import { onFirstUse } from '../../dist.ts';
 import { isRecord } from '../../json.ts';
 import type { Test } from '../patterns/glob.ts';
 
@@ -10,13 +10,15 @@ interface Compiled {
   type: string | undefined;
 }
 
+const loadRegex = onFirstUse<typeof import('./regex.ts')>('policy-regex');
+
 const MAX_CACHED_REGEXES = 500;
 const regexes = new BoundedMap<string, Test>(MAX_CACHED_REGEXES);
 
 function regexFor(pattern: string): Test {
   let test = regexes.get(pattern);
   if (!test) {
-    test = (requireDist('policy-regex') as typeof import('./regex.ts')).compileRegex(pattern);
+    test = loadRegex().compileRegex(pattern);
     regexes.set(pattern, test);
   }
   return test;

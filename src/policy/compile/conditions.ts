@@ -1,4 +1,4 @@
-import { requireDist } from '../../dist.ts';
+import { onFirstUse } from '../../dist.ts';
 import { codeOf } from '../../errors.ts';
 import { isRecord } from '../../json.ts';
 import { glob, type Test } from '../patterns/glob.ts';
@@ -17,7 +17,7 @@ export type Truth = boolean | Doubt;
 /** Gives a `Doubt` in place of an error. */
 export type Expression = (variables: object) => unknown;
 
-export const loadCel = () => requireDist('policy-cel') as typeof import('./cel.ts');
+export const loadCel = onFirstUse<typeof import('./cel.ts')>('policy-cel');
 
 /** CEL that the parser has checked. It is compiled on first use, so a launch does not load the library. */
 export function expression(source: string): Expression {
