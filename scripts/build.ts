@@ -1,4 +1,5 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'rolldown';
 import { thirdPartyNotices } from './notices.ts';
 
@@ -28,12 +29,25 @@ const entries = {
 // Every start pays for each file that it loads. So each of these chunks takes its modules and all that they import,
 // less what an earlier one has taken.
 const startUpChunks = {
-  base: /src\/(?:\w[\w-]*(?<!index)|terminal\/text|launch\/environment)\.ts$/,
-  hooks: /loader\/hooks\/esm\.ts$/,
-  preload: /loader\/(?:install|stop)\.ts$/,
-  preflight: /src\/launch\/launch\.ts$/,
-  gate: /src\/gate\/open\.ts$/,
+  base: [
+    'src/cache.ts',
+    'src/config.ts',
+    'src/call.ts',
+    'src/verdict.ts',
+    'src/bounded-map.ts',
+    'src/terminal/text.ts',
+    'src/launch/shell-scripts.ts',
+    'src/telemetry/index.ts',
+  ],
+  hooks: ['loader/hooks/esm.ts'],
+  preload: ['loader/install.ts', 'loader/stop.ts'],
+  preflight: ['src/launch/launch.ts'],
+  gate: ['src/gate/open.ts'],
 };
+const groups = Object.entries(startUpChunks).map(([name, files]) => ({
+  name,
+  test: (id: string) => files.some((file) => id === resolve(file)),
+}));
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -47,7 +61,7 @@ const { output } = await build({
     dir: 'dist',
     format: 'cjs',
     dynamicImportInCjs: false,
-    codeSplitting: { groups: Object.entries(startUpChunks).map(([name, test]) => ({ name, test })) },
+    codeSplitting: { groups },
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name]-[hash].cjs',
   },

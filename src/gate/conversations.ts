@@ -39,7 +39,7 @@ export class Conversations {
   }
 
   /** The marks as the store has them now. The first read also takes over those of the history that the run was given. */
-  async read(call: Call): Promise<Marks> {
+  read(call: Call): Promise<Marks> {
     return this.#read(call);
   }
 

@@ -12,6 +12,7 @@ import { Capabilities } from './capabilities.ts';
 import { Conversations, type Mark } from './conversations.ts';
 import { copyMarks, leakDenial, strangers } from './flow/secret-flow.ts';
 import { applyLimits } from './limits.ts';
+import { assessWithMarks } from './marked-assessment.ts';
 import { screenResult } from './results.ts';
 import type { ReviewSettings, Reviews } from './review/reviews.ts';
 import {
@@ -146,24 +147,14 @@ export class Pipeline implements Gate {
       if (refusal) return refusal;
     }
 
-    matter.assessment = policy.usesMarks ? await this.#assessWithMarks(matter) : assess(policy, call);
+    matter.assessment = policy.usesMarks
+      ? await assessWithMarks(policy, call, this.#conversations)
+      : assess(policy, call);
     const { verdict, inspection } = matter.assessment;
     if (verdict.decision === 'deny' || inspection.hosts.length === 0) return verdict;
     const hosts = strangers(policy, call, inspection);
     if (hosts.length === 0) return verdict;
     return leakDenial(matter as AssessedMatter, hosts, await this.#conversations.read(call)) ?? verdict;
-  }
-
-  /** Marks only grow, so the store is asked again only when a rule looked for one that this process has not seen. */
-  async #assessWithMarks({ call, policy }: Matter): Promise<Assessment> {
-    const cached = this.#conversations.cached(call);
-    if (cached) {
-      const marks = new WatchedSet(cached.policy);
-      const assessment = assess(policy, call, { marks });
-      if (!marks.hasMissed) return assessment;
-      if ((await this.#conversations.read(call)).policy.size === marks.size) return assessment;
-    }
-    return assess(policy, call, { marks: (cached ?? (await this.#conversations.read(call))).policy });
   }
 
   #continue(passage: Passage, checked: Verdict): Verdict {
@@ -232,7 +223,7 @@ export class Pipeline implements Gate {
 
   #record(passage: Passage, outcome: Verdict): Verdict {
     const { call, agentId, policy, assessment } = passage;
-    const { audit, store, isObserving } = this.#services;
+    const { audit, isObserving } = this.#services;
     const isOverlooked = isObserving && outcome.decision !== 'permit' && outcome.reasonCode !== 'deny.halted';
     let verdict = isOverlooked ? observed(outcome, outcome) : outcome;
     try {
@@ -241,21 +232,21 @@ export class Pipeline implements Gate {
     } catch (error) {
       const fault = messageOf(error);
       if (!isObserving) verdict = denial('deny.error', 'gate', `Governor could not record the call. ${fault}`, verdict);
-      else if (fault !== this.#lastAuditFault)
-        notice(`calls are not being recorded. ${(this.#lastAuditFault = fault)}`);
+      else if (fault !== this.#lastAuditFault) notice(`calls are not being recorded. ${fault}`);
+      this.#lastAuditFault = fault;
     }
     this.#telemetry?.noteDecision(agentId, call, verdict, passage.startedAt ?? Date.now());
-    if (verdict.decision === 'permit') return verdict;
-
-    // If the refund fails too, the limit errs on the strict side.
-    if (passage.spending?.entries.length) store.limits.refund(passage.spending).catch(() => {});
-    const outcomeWord = verdict.decision === 'defer' ? 'deferred' : 'denied';
-    const hint = passage.hint === undefined ? '' : ` ${passage.hint}`;
-    const owner = agentId === agentIdOf(this.#settings.agentId, policy) ? '' : ` for ${agentId}`;
-    this.#services.say(
-      printable(`${outcomeWord} ${toolLabel(call)}${owner} (${verdict.reasonCode}). ${verdict.reason}${hint}`),
-    );
+    if (verdict.decision !== 'permit') this.#refuse(passage, verdict);
     return verdict;
+  }
+
+  #refuse({ call, agentId, policy, spending, hint }: Passage, { decision, reasonCode, reason }: Verdict): void {
+    // If the refund fails too, the limit errs on the strict side.
+    if (spending?.entries.length) this.#services.store.limits.refund(spending).catch(() => {});
+    const outcome = decision === 'defer' ? 'deferred' : 'denied';
+    const owner = agentId === agentIdOf(this.#settings.agentId, policy) ? '' : ` for ${agentId}`;
+    const advice = hint === undefined ? '' : ` ${hint}`;
+    this.#services.say(printable(`${outcome} ${toolLabel(call)}${owner} (${reasonCode}). ${reason}${advice}`));
   }
 
   #sweepIfDue(): void {
@@ -280,14 +271,4 @@ function withReceipt(verdict: Verdict, receiptId: string): Verdict {
   return verdict.observed
     ? { ...verdict, receiptId }
     : { decision, reasonCode, guard, reason, rule, tier, findings, receiptId };
-}
-
-class WatchedSet extends Set<string> {
-  hasMissed = false;
-
-  override has(mark: string): boolean {
-    const isThere = super.has(mark);
-    this.hasMissed ||= !isThere;
-    return isThere;
-  }
 }

@@ -46,6 +46,7 @@ export class ToolLists {
   ): Promise<Set<string>> {
     const owner = keyOf(agentId, server.serverAddress);
     const address = redactText(server.serverAddress);
+    const whose = { owner, agentId, server: server.server, address };
     const refused = new Map<string, Withheld>();
     const sightings: Sighting[] = [];
     for (const definition of tools) {
@@ -53,29 +54,13 @@ export class ToolLists {
       try {
         const poison = this.#poisonIn(definition, policy, { ...server, tool, kind: 'mcp' });
         if (poison) refused.set(tool, { verdict: poison });
-        else
-          sightings.push({
-            id: keyOf(owner, tool),
-            owner,
-            agentId,
-            server: server.server,
-            address,
-            tool,
-            ...pinned(definition),
-          });
+        else sightings.push({ id: keyOf(owner, tool), tool, ...whose, ...pinned(definition) });
       } catch (error) {
         refused.set(tool, { verdict: faultDenial(error) });
       }
     }
-    try {
-      const changed = await this.#services.store.pins.compare(owner, sightings);
-      const reason = 'Its definition has changed since it was pinned, and nobody has accepted the change.';
-      for (const { id, digest, tool } of sightings) {
-        if (!changed.has(id) || refused.has(tool)) continue;
-        refused.set(tool, { verdict: denial('deny.tool_changed', 'pin', reason), change: { id, digest } });
-      }
-    } catch (error) {
-      for (const { tool } of sightings) refused.set(tool, { verdict: faultDenial(error) });
+    for (const [tool, withheld] of await this.#differingFromPins(owner, sightings)) {
+      if (!refused.has(tool)) refused.set(tool, withheld);
     }
 
     const label = server.server ?? address;
@@ -97,6 +82,20 @@ export class ToolLists {
       this.#withheld.delete(key);
     }
     return undefined;
+  }
+
+  /** Where the pins cannot be read, any tool may differ. */
+  async #differingFromPins(owner: string, sightings: Sighting[]): Promise<[tool: string, Withheld][]> {
+    try {
+      const changed = await this.#services.store.pins.compare(owner, sightings);
+      const reason = 'Its definition has changed since it was pinned, and nobody has accepted the change.';
+      const verdict = denial('deny.tool_changed', 'pin', reason);
+      return sightings
+        .filter(({ id }) => changed.has(id))
+        .map(({ id, digest, tool }) => [tool, { verdict, change: { id, digest } }]);
+    } catch (error) {
+      return sightings.map(({ tool }) => [tool, { verdict: faultDenial(error) }]);
+    }
   }
 
   #poisonIn(definition: ToolDefinition, policy: Policy, call: Call): Verdict | undefined {
