@@ -1,4 +1,5 @@
-// The agent that bench/suites/loader.ts measures. It prints one number. Usage: turns.js start|turns|memory|growth
+// The agent that bench/suites/loader.ts measures. Usage: turns.js start|turns|memory|growth
+import { createInterface } from 'node:readline';
 import { Agent, RunContext, run, setTracingDisabled, tool, Usage } from '@openai/agents';
 import { z } from 'zod';
 
@@ -41,15 +42,17 @@ function megabytes(measure) {
 
 const measures = {
   start: () => converse(1),
+  /** For each line of input, takes that many turns and prints the microseconds that one took. */
   async turns() {
-    await repeat(150, () => converse(TURNS_PER_RUN));
-    const start = performance.now();
-    await repeat(150, () => converse(TURNS_PER_RUN));
-    return ((performance.now() - start) * 1000) / (150 * TURNS_PER_RUN);
+    for await (const line of createInterface({ input: process.stdin })) {
+      const start = performance.now();
+      await repeat(line / TURNS_PER_RUN, () => converse(TURNS_PER_RUN));
+      console.log(((performance.now() - start) * 1000) / line);
+    }
   },
   async memory() {
     await repeat(10, () => converse(TURNS_PER_RUN));
-    return megabytes('rss');
+    console.log(megabytes('rss'));
   },
   async growth() {
     const context = new RunContext();
@@ -57,8 +60,8 @@ const measures = {
     await repeat(50_000, call);
     const before = megabytes('heapUsed');
     await repeat(1_000_000, call);
-    return megabytes('heapUsed') - before;
+    console.log(megabytes('heapUsed') - before);
   },
 };
 
-console.log(await measures[process.argv[2]]());
+await measures[process.argv[2]]();

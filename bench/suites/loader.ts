@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { startLive } from '../live.ts';
 import { BIN, median, report, scratch } from '../measure.ts';
 
 const folder = scratch();
@@ -35,7 +36,26 @@ function medians<Name extends string>(rounds: number, measures: Record<Name, () 
   ) as never;
 }
 
-const start = medians(9, {
+async function timeTurns() {
+  const agents = [plain, governed].map((way) => startLive(way(agent, 'turns'), { env }));
+  const round = async (turns: number) => {
+    const micros = await agents[0].ask(turns);
+    return { micros, added: ((await agents[1].ask(turns)) / micros - 1) * 100 };
+  };
+  await round(8);
+  const early = await round(400);
+  await round(10_000);
+  const rounds = [];
+  for (let count = 0; count < 9; count++) rounds.push(await round(400));
+  await Promise.all(agents.map((each) => each.end()));
+  return {
+    micros: median(rounds.map(({ micros }) => micros)),
+    steady: median(rounds.map(({ added }) => added)),
+    early: early.added,
+  };
+}
+
+const start = medians(15, {
   plain: () => milliseconds(plain(agent, 'start')),
   cached: () => milliseconds(plain(agent, 'start'), { NODE_COMPILE_CACHE: join(folder, 'compile-cache') }),
   warm: () => milliseconds(governed(agent, 'start')),
@@ -57,12 +77,12 @@ const child = medians(21, {
 });
 report('added to a Node child that loads no SDK', child.preloaded - child.plain, 'ms', isModern ? { atMost: 15 } : {});
 
-const turn = medians(5, {
-  plain: () => printed(plain(agent, 'turns')),
-  governed: () => printed(governed(agent, 'turns')),
-});
-report("the SDK's own cost of a tool turn", turn.plain, 'µs');
-report('added to a tool turn', (turn.governed / turn.plain - 1) * 100, '%', { atMost: 10 });
+// Two processes of one program can differ by several percent for as long as they live, so there are several pairs.
+const pairs = [];
+for (let pair = 0; pair < 5; pair++) pairs.push(await timeTurns());
+report("the SDK's own cost of a tool turn", median(pairs.map(({ micros }) => micros)), 'µs');
+report('added to a tool turn', median(pairs.map(({ steady }) => steady)), '%', { atMost: 10 });
+report('added to each of the first 400 turns, before V8 optimises', median(pairs.map(({ early }) => early)), '%');
 
 const memory = medians(3, {
   plain: () => printed(plain('--expose-gc', agent, 'memory')),

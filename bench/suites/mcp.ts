@@ -1,9 +1,7 @@
 // The official client calls a minimal stdio server: directly, under `governor run` and through `governor proxy`.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { startLive } from '../live.ts';
 import { BIN, median, report, scratch, yardstick } from '../measure.ts';
 
 const ROUNDS = 11;
@@ -47,20 +45,7 @@ for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, nam
 
 function startClient(...args: string[]) {
   const env = { ...process.env, GOVERNOR_HOME: join(folder, 'home') };
-  const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ['pipe', 'pipe', 'inherit'] });
-  const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  return {
-    async microsPerCall(count: number, lines: number): Promise<number> {
-      child.stdin.write(`${JSON.stringify({ count, lines })}\n`);
-      const { value, done } = await answers.next();
-      if (done) throw new Error(`${args.join(' ')} failed.`);
-      return Number(value);
-    },
-    end() {
-      child.stdin.end();
-      return once(child, 'exit');
-    },
-  };
+  return startLive(args, { cwd: folder, env });
 }
 
 const clients = [
@@ -74,11 +59,11 @@ const clients = [
 async function added(count: number, lines: number): Promise<number[]> {
   const rounds: number[][] = [];
   // The client and the gate take some 10,000 small calls to reach a steady speed.
-  for (const client of clients) await client.microsPerCall(lines === 1 ? 10_000 : count * 3, lines);
+  for (const client of clients) await client.ask({ count: lines === 1 ? 10_000 : count * 3, lines });
   for (let round = 0; round < ROUNDS; round++) {
     const unit = yardstick(3000);
     const times: number[] = [];
-    for (const client of clients) times.push(await client.microsPerCall(count, lines));
+    for (const client of clients) times.push(await client.ask({ count, lines }));
     const [direct = 0, ...others] = times;
     rounds.push(others.map((time) => (time - direct) / unit));
   }
