@@ -19,9 +19,14 @@ export interface Connection {
   close(): void;
 }
 
+type DatabaseClass = new (file: string) => Connection;
+
 const BUSY_TIMEOUT_MS = 5000;
 /** Enough for another writer's ordinary transaction. */
 const BRIEF_WAIT_MS = 20;
+const REOPEN_PAUSE_MS = 5;
+
+let Database: DatabaseClass | undefined;
 
 /** Opens the home's database and brings one part's tables up to date. A part's migrations only ever grow. */
 export function openConnection(home: string, part: string, migrations: readonly string[]): Connection {
@@ -47,7 +52,7 @@ export function withoutWaiting(connection: Connection, write: () => void): void 
 
 function connect(file: string): Connection {
   createPrivately(file);
-  const connection = new (driver())(file);
+  const connection = new (Database ??= loadDatabaseClass())(file);
   connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
   // Racing first opens fail as locked here without waiting for the busy timeout.
   for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
@@ -56,7 +61,7 @@ function connect(file: string): Connection {
       return connection;
     } catch (error) {
       if (!messageOf(error).includes('locked') || Date.now() > deadline) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, REOPEN_PAUSE_MS);
     }
   }
 }
@@ -70,11 +75,26 @@ function createPrivately(file: string): void {
   }
 }
 
-function driver(): new (file: string) => Connection {
-  const require = createRequire(import.meta.url);
+function loadDatabaseClass(): DatabaseClass {
   // node:sqlite is missing on Node 20, and prints a warning before 24.15.
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  return major > 25 || (major === 24 && minor >= 15) ? require('node:sqlite').DatabaseSync : require('libsql');
+  if (major > 25 || (major === 24 && minor >= 15)) return process.getBuiltinModule('node:sqlite').DatabaseSync;
+  return withOneReport(() => createRequire(import.meta.url)('libsql'));
+}
+
+/**
+ * libsql makes two diagnostic reports to learn which C library this is. Each takes milliseconds, and blocks on a
+ * reverse DNS lookup for every socket that the agent has open.
+ */
+function withOneReport<Result>(load: () => Result): Result {
+  const { getReport, excludeNetwork } = process.report as { getReport: () => object; excludeNetwork?: boolean };
+  let report: object | undefined;
+  Object.assign(process.report, { excludeNetwork: true, getReport: () => (report ??= getReport()) });
+  try {
+    return load();
+  } finally {
+    Object.assign(process.report, { excludeNetwork, getReport });
+  }
 }
 
 function migrate(connection: Connection, part: string, migrations: readonly string[]): void {
