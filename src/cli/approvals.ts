@@ -1,7 +1,5 @@
 import type { Command } from 'commander';
 import { readPrivateKey } from '../audit/keys.ts';
-import { parseDuration } from '../duration.ts';
-import { UserError } from '../errors.ts';
 import {
   type ApprovalView,
   approve,
@@ -9,11 +7,12 @@ import {
   type GrantView,
   listApprovals,
   listGrants,
+  parseScope,
   revokeGrant,
-  type Scope,
   showApproval,
 } from '../gate/review/answers.ts';
 import { agentLabel, fieldLines, requestLines, toolLabel } from '../terminal/approval.ts';
+import { shorten } from '../terminal/cell.ts';
 import { paintLevel, print, printJson, printTable } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
 import { fromNow } from '../terminal/time.ts';
@@ -102,27 +101,15 @@ export function define(command: Command): void {
   );
 }
 
-function parseScope(text = 'once'): Scope {
-  const word = text.trim().toLowerCase();
-  if (word === 'once' || word === 'conversation') return word;
-  if (!/^\d/.test(word))
-    throw new UserError(`--for is "${text}", but must be once, conversation or a duration such as 1h.`);
-  return parseDuration(word);
-}
-
 function printApprovals(views: readonly ApprovalView[]): void {
   if (views.length === 0) return print('Nothing waits for approval.');
-  const previewOf = (args: unknown) => {
-    const text = JSON.stringify(args);
-    return text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH - 1).toWellFormed()}…` : text;
-  };
   printTable(
     ['TOKEN', 'STATE', 'ASKED', 'AGENT', 'TOOL', 'RISK', 'RULE', 'ARGUMENTS'],
     views.map((view) => [
       ...[view.token, view.state, fromNow(view.createdAt), agentLabel(view), toolLabel(view)].map(printable),
       paintLevel(view.tier),
       printable(view.rule?.name ?? '-'),
-      printable(previewOf(view.args)),
+      shorten(JSON.stringify(view.args), PREVIEW_LENGTH),
     ]),
   );
   print('\nSee one whole with `governor approvals show <token>`.');

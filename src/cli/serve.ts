@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import type { Command } from 'commander';
-import { type Config, DEFAULT_POLICY_FILE, type Flags, readConfig } from '../config.ts';
+import { type Flags, hasPolicy, readConfig } from '../config.ts';
 import { parseDuration } from '../duration.ts';
 import { UserError } from '../errors.ts';
-import {} from '../gate/open.ts';
 import { policyFor } from '../launch/policy-for.ts';
 import { ROLES, type Role } from '../gate/remote/protocol.ts';
 import { isLoopback, parseListenAddress } from '../mcp/origin.ts';
-import { fallbackPolicy, type Policy } from '../policy/index.ts';
+import { fallbackPolicy } from '../policy/index.ts';
 import { Credentials, loadGateKey } from '../server/credentials.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
@@ -72,7 +70,8 @@ async function serve(flags: ServeFlags): Promise<void> {
   if (!isLocal && hostnames.length === 0) {
     throw new UserError(`To listen on ${address.host}, add --hostname with each name that clients will use.`);
   }
-  const policy = servedPolicy(config);
+  // Unlike an agent's launch, a server always has somewhere to ask: its console.
+  const policy = hasPolicy(config) ? policyFor(config) : fallbackPolicy('review', config);
   const { startServer } = await import('../server/index.ts');
   const server = await startServer(config, policy, { ...address, hostnames, keys: flags.key ?? [] });
   const stopped = new Promise((resolve) => {
@@ -94,12 +93,6 @@ async function serve(flags: ServeFlags): Promise<void> {
   await server.close();
   // A reader may be in the middle of a long search.
   process.exit(0);
-}
-
-/** Unlike an agent's launch, a server always has somewhere to ask: its console. */
-function servedPolicy(config: Config): Policy {
-  const hasFile = config.policyFile !== undefined || existsSync(join(config.launchFolder, DEFAULT_POLICY_FILE));
-  return hasFile ? policyFor(config) : fallbackPolicy('review', config);
 }
 
 function hostnameOf(text: string): string {

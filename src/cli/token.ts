@@ -1,19 +1,17 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { readPrivateKey, readPublicKeys } from '../audit/keys.ts';
-import { DEFAULT_POLICY_FILE, readConfig } from '../config.ts';
+import { readConfig } from '../config.ts';
 import { parseDuration } from '../duration.ts';
 import { UserError } from '../errors.ts';
 import { NotDone } from '../gate/operator.ts';
 import { isSignedBy, issueToken, readToken, revokeToken } from '../gate/tokens.ts';
-import { loadPolicy } from '../policy/index.ts';
 import { fieldLines } from '../terminal/approval.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { fromNow } from '../terminal/time.ts';
 import { operate } from './operate.ts';
 import { withExamples } from './options.ts';
+import { readPolicyIfAny } from './policy-file.ts';
 
 interface IssueOptions {
   key: string;
@@ -92,13 +90,8 @@ async function tokenFrom(argument: string | undefined): Promise<string> {
   return token.trim();
 }
 
-async function trustedKeys({ key, policy }: InspectOptions) {
-  if (key !== undefined) return readPublicKeys(key);
-  const { policyFile, launchFolder, home } = readConfig({ policy });
-  const file = policyFile ?? join(launchFolder, DEFAULT_POLICY_FILE);
-  return policyFile !== undefined || existsSync(file)
-    ? (await loadPolicy(file, { home, launchFolder })).capabilityKeys
-    : undefined;
+function trustedKeys({ key, policy }: InspectOptions) {
+  return key === undefined ? readPolicyIfAny(readConfig({ policy }))?.capabilityKeys : readPublicKeys(key);
 }
 
 function inspect(argument: string | undefined, options: InspectOptions): Promise<void> {
@@ -106,7 +99,7 @@ function inspect(argument: string | undefined, options: InspectOptions): Promise
     const token = await tokenFrom(argument);
     const capability = readToken(token);
     if (!capability) throw new NotDone('unknown', 'That is not a capability token. `governor token issue` makes one.');
-    const keys = await trustedKeys(options);
+    const keys = trustedKeys(options);
     const signature = !keys ? 'unchecked' : (await isSignedBy(token, keys)) ? 'trusted' : 'untrusted';
     const revoked = (await store.stops.read()).revoked.has(capability.id);
     const expired = Date.now() >= capability.expiresAt;

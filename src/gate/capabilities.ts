@@ -1,7 +1,8 @@
+import { BoundedMap } from '../bounded-map.ts';
 import { type Call, kindOf } from '../call.ts';
 import { labelKey, Names, toolKey, toolKeysOf } from '../policy/patterns/names.ts';
 import type { Stops } from '../store/stops.ts';
-import { BoundedMap } from '../bounded-map.ts';
+import { toolLabel } from '../terminal/approval.ts';
 import type { Matter } from './ruling.ts';
 import type { Capability } from './tokens.ts';
 
@@ -33,9 +34,7 @@ export class Capabilities {
     if (Date.now() >= capability.expiresAt) return 'The capability token has expired.';
     if (capability.agentId !== agentId)
       return `The capability token is for the agent ${capability.agentId}, not ${agentId}.`;
-    return capability.covers(call)
-      ? undefined
-      : `The capability token does not grant ${call.tool}${call.server === undefined ? '' : ` on ${call.server}`}.`;
+    return capability.covers(call) ? undefined : `The capability token does not grant ${toolLabel(call)}.`;
   }
 }
 

@@ -187,9 +187,7 @@ export class Pipeline implements Gate {
     const reviews = await (this.#reviews ??= import('./review/reviews.ts').then(
       ({ Reviews }) => new Reviews(this.#services, this.#standing, this.#settings.review),
     ));
-    const marks = asked.policy.usesMarks ? (await this.#conversations.read(asked.call)).policy : undefined;
-    const conversation = { scope: this.#conversations.scopeOf(asked.call), marks };
-    const { verdict, hint } = await reviews.attend(asked, conversation, options);
+    const { verdict, hint } = await reviews.attend(asked, this.#conversations.scopeOf(asked.call), options);
     passage.hint = hint;
     if (verdict.decision !== 'permit') return verdict;
 

@@ -12,6 +12,9 @@ import { freshnessMs } from './standing.ts';
 const TYPE = 'governor-capability+jwt';
 const VERSION = 1;
 const MAX_TOKEN_LENGTH = 65_536;
+const DAY_MS = 86_400_000;
+const LONGEST_LIFE_DAYS = 3650;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** What a capability token grants. A list that is absent narrows nothing, but one of the two is always there. */
 export interface Capability {
@@ -22,6 +25,14 @@ export interface Capability {
   expiresAt: number;
 }
 
+/** As a JWT's `exp`, in seconds. */
+export function expiryAfter(lifetimeMs: number, noun: 'token' | 'credential'): number {
+  if (!(lifetimeMs >= 1000 && lifetimeMs <= LONGEST_LIFE_DAYS * DAY_MS)) {
+    throw new UserError(`A ${noun} lasts from 1s to ${LONGEST_LIFE_DAYS}d.`);
+  }
+  return Math.ceil((Date.now() + lifetimeMs) / 1000);
+}
+
 export async function issueToken(
   { audit, by }: Operator,
   key: KeyObject,
@@ -29,8 +40,7 @@ export async function issueToken(
 ): Promise<Capability & { token: string }> {
   if (!tools && !servers)
     throw new UserError("A token must grant something. Add --tool or --server; --tool '*' grants every tool.");
-  if (!(lifetimeMs >= 1000 && lifetimeMs <= 3650 * 86_400_000)) throw new UserError('A token lasts from 1s to 3650d.');
-  const expiry = Math.ceil((Date.now() + lifetimeMs) / 1000);
+  const expiry = expiryAfter(lifetimeMs, 'token');
   const capability = { id: randomUUID(), agentId, tools, servers, expiresAt: expiry * 1000 };
   const token = await new SignJWT({ v: VERSION, tools, servers })
     .setProtectedHeader({ alg: 'EdDSA', typ: TYPE, kid: keyId(key) })
@@ -80,14 +90,14 @@ export async function isSignedBy(token: string, keys: readonly (string | KeyObje
 /** Revokes by the token itself, or by its id. Gives the id, once every gate must have seen it. */
 export async function revokeToken({ store, audit, by }: Operator, tokenOrId: string): Promise<string> {
   const capability = readToken(tokenOrId);
-  if (!capability && !/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(tokenOrId)) {
+  if (!capability && !UUID.test(tokenOrId)) {
     throw new UserError(
       "That is neither a capability token nor a token's id. The audit's token.issued events hold the ids.",
     );
   }
   const id = capability?.id ?? tokenOrId.toLowerCase();
   // Kept a day past expiry, for machines whose clocks run late.
-  await store.stops.revoke(id, by, capability && capability.expiresAt + 86_400_000);
+  await store.stops.revoke(id, by, capability && capability.expiresAt + DAY_MS);
   audit.recordEvent({ event: 'token.revoked', by, agentId: capability?.agentId, details: { id } });
   await sleep(freshnessMs(store));
   return id;

@@ -3,16 +3,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { errors, jwtVerify, SignJWT } from 'jose';
 import { createKeyPair, readPrivateKey } from '../audit/keys.ts';
-import { UserError } from '../errors.ts';
 import { BoundedMap } from '../bounded-map.ts';
+import { UserError } from '../errors.ts';
 import type { Operator } from '../gate/operator.ts';
 import type { Credential, Role } from '../gate/remote/protocol.ts';
+import { expiryAfter } from '../gate/tokens.ts';
 import { homeFolder } from '../home.ts';
 import { HttpError } from './route.ts';
 
 const TYPE = 'governor-credential+jwt';
-const LONGEST_LIFE_MS = 3650 * 86_400_000;
-const REMEMBERED = 10_000;
 
 /**
  * The key that signs answers and stands behind every credential. It is not the audit's, which a fleet's agents may
@@ -35,7 +34,7 @@ export function secretFor(gateKey: KeyObject, purpose: 'credentials' | 'continua
 export class Credentials {
   readonly #secret: Uint8Array;
   readonly #gateKey: string;
-  readonly #verified = new BoundedMap<string, Credential>(REMEMBERED);
+  readonly #verified = new BoundedMap<string, Credential>();
 
   constructor(key: KeyObject) {
     this.#secret = secretFor(key, 'credentials');
@@ -44,10 +43,7 @@ export class Credentials {
 
   async issue({ audit, by }: Operator, role: Role, name: string, lifetimeMs: number) {
     if (name.trim() === '' || name.length > 200) throw new UserError('A name has from 1 to 200 characters.');
-    if (!(lifetimeMs >= 1000 && lifetimeMs <= LONGEST_LIFE_MS)) {
-      throw new UserError('A credential lasts from 1s to 3650d.');
-    }
-    const exp = Math.ceil((Date.now() + lifetimeMs) / 1000);
+    const exp = expiryAfter(lifetimeMs, 'credential');
     const claims = { jti: randomUUID(), role, sub: name, exp, gateKey: this.#gateKey } satisfies Credential;
     const token = await new SignJWT(claims).setProtectedHeader({ alg: 'HS256', typ: TYPE }).sign(this.#secret);
     const details = { id: claims.jti, role, name, expiresAt: new Date(exp * 1000).toISOString() };

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { parseDuration } from '../duration.ts';
 import { halt, resume } from '../gate/halt.ts';
 import type { Operator } from '../gate/operator.ts';
 import { acceptPin, listPins } from '../gate/pins.ts';
 import type { Credential } from '../gate/remote/protocol.ts';
-import { approve, deny, listApprovals, revokeGrant, showApproval } from '../gate/review/answers.ts';
+import { approve, deny, listApprovals, parseScope, revokeGrant, showApproval } from '../gate/review/answers.ts';
 import type { Policy } from '../policy/index.ts';
 import { type Route, route } from './route.ts';
 import * as schemas from './schemas.ts';
@@ -73,10 +72,7 @@ export function operatorRoutes({ store, audit, policy, isObserving }: OperatorSe
       }),
       output: schemas.approval,
       handle: ({ id, credential, input: { scope, reason } }) =>
-        approve(as(credential), id, {
-          scope: scope === 'once' || scope === 'conversation' ? scope : parseDuration(scope),
-          reason,
-        }),
+        approve(as(credential), id, { scope: parseScope(scope), reason }),
     }),
     route({
       ...post,

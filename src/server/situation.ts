@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { listPins, type PinView } from '../gate/pins.ts';
 import { type ApprovalView, type GrantView, listApprovals, listGrants } from '../gate/review/answers.ts';
 import { keyOf } from '../gate/ruling.ts';
@@ -60,7 +61,7 @@ export async function nextSituation(
       const situation = await readSituation(store, policy());
       if (situation.revision !== after || performance.now() > deadline) return situation;
       for (let waited = 0; waited === 0 || (waited < POLL_MS && !hasNews); waited += LEAST_PAUSE_MS) {
-        await new Promise((resolve) => setTimeout(resolve, LEAST_PAUSE_MS));
+        await sleep(LEAST_PAUSE_MS);
         if (signal.aborted) return situation;
       }
     }

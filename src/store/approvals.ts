@@ -157,6 +157,11 @@ function parse({ token, binding, request, progress, created_at }: Row): Approval
   };
 }
 
+/** PostgreSQL's guards parse the progress, and refuse a NUL or half a surrogate pair, as a typed reason may hold. */
+function readableByPostgres(_key: string, value: unknown): unknown {
+  return typeof value === 'string' ? value.toWellFormed().replaceAll('\0', '') : value;
+}
+
 function* save(approval: Approval): Steps<Approval> {
   const { token, binding, request, createdAt, ...progress } = approval;
   yield* sql(
@@ -166,7 +171,7 @@ function* save(approval: Approval): Steps<Approval> {
     binding,
     Number(progress.isOpen),
     JSON.stringify(request),
-    JSON.stringify(progress),
+    JSON.stringify(progress, readableByPostgres),
     createdAt,
     progress.expiresAt + KEPT_AFTER_EXPIRY_MS,
   );

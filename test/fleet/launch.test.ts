@@ -18,14 +18,6 @@ function launch(url: string, words: string[]) {
   return place.startGovernor([...words, ...command], { env: { GOVERNOR_STORE: url } });
 }
 
-test('a store that stays away stops a launch, unless it only observes; what is unshipped is said once', async () => {
-  const url = `postgres://owner@127.0.0.1:${await freePort()}/governor`;
-  const [enforced, observed] = await Promise.all([launch(url, ['run']).done, launch(url, ['run', '--observe']).done]);
-  expect(enforced).toMatchObject({ status: 125, stdout: '', stderr: expect.stringMatching(/Waiting.*\n.*REFUSED/) });
-  expect(observed).toMatchObject({ status: 0, stdout: 'pong\n' });
-  expect(observed.stderr.match(/Some audit records are only in/g)).toHaveLength(1);
-});
-
 onPostgres('a launch', (cluster) => {
   test('stops at once, with the cause, on a store that is set up wrongly', async () => {
     const [url, empty, readOnly, damaged] = [
@@ -62,6 +54,14 @@ onPostgres('a launch', (cluster) => {
         stderr: expect.stringMatching(`^governor: Cannot use the store .*${cause}.*\n$`),
       });
     }
+  });
+
+  test('stops for a store that stays away, unless it only observes; what is unshipped is said once', async () => {
+    const url = `postgres://owner@127.0.0.1:${await freePort()}/governor`;
+    const [enforced, observed] = await Promise.all([launch(url, ['run']).done, launch(url, ['run', '--observe']).done]);
+    expect(enforced).toMatchObject({ status: 125, stdout: '', stderr: expect.stringMatching(/Waiting.*\n.*REFUSED/) });
+    expect(observed).toMatchObject({ status: 0, stdout: 'pong\n' });
+    expect(observed.stderr.match(/Some audit records are only in/g)).toHaveLength(1);
   });
 
   test('waits for a store that is restarting', async () => {

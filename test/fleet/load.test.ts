@@ -1,10 +1,10 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { eventually } from '../gate/support.ts';
 import { runSql } from './cluster.ts';
 import { operatorOf, startReplica } from './replicas.ts';
 import { onPostgres } from './support.ts';
 
 const REPLICAS = 16;
-const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
 
 onPostgres('a fleet under load', (cluster) => {
   test('16 replicas share limits, approvals and the halt, and no record is lost or doubled', async () => {

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
+import { deny } from '../../src/gate/review/answers.ts';
 import { keyFiles, policyText } from '../gate/support.ts';
 import { project } from '../support/cli.ts';
 import { runSql } from './cluster.ts';
@@ -63,7 +64,8 @@ onPostgres("an agent's role", (cluster) => {
     ]);
     expect(await replica.call('send')).toEqual(['defer.policy']);
 
-    await operator.governor('approvals', 'deny', token);
+    const audit = { recordEvent() {} };
+    await deny({ store: storeAt(operatorUrl), audit, by: 'ops' }, token, { reason: 'Cut short\0 \ud83d' });
     await expectRefused(agentUrl, [`UPDATE approvals SET ${progressWith('"state":"pending"')}`]);
     expect(await replica.call('send')).toEqual(['deny.rejected']);
 

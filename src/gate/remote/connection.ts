@@ -10,6 +10,7 @@ import { stringify } from './wire.ts';
 
 /** Several times the pause between the gate's signs of life. */
 const SILENCE_MS = 10_000;
+const FIRST_LINES_LENGTH = 1024;
 
 export interface AskOptions {
   /** Called once, when the gate says that the call waits for a person. The signal that it gives ends the request. */
@@ -21,6 +22,7 @@ class Refusal extends Error {
   readonly status: number | undefined;
 
   constructor(status: number | undefined, text: string) {
+    // Not parsed, since the text may be anything, of any size.
     const said = /^\{"error":"((?:[^"\\]|\\.){0,500})"/.exec(text)?.[1];
     super(`the gate answered ${status}${said ? `: ${said.replace(/\\(.)/g, '$1')}` : '.'}`);
     this.status = status;
@@ -68,7 +70,8 @@ export class Connection {
     for await (const chunk of response.setEncoding('utf8')) {
       text += chunk;
       if (text.length > 2 * MAX_BODY_BYTES) throw new Error('its answer has no end');
-      if (isWaiting || text.length > 1024 || !text.startsWith(WAITING_LINE)) continue;
+      // Looking at a long text would join its chunks anew each time.
+      if (isWaiting || text.length > FIRST_LINES_LENGTH || !text.startsWith(WAITING_LINE)) continue;
       isWaiting = true;
       if (onWait) addAbortSignal(onWait(), response);
     }

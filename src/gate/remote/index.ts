@@ -4,6 +4,7 @@ import { BoundedMap } from '../../bounded-map.ts';
 import type { Call, ToolDefinition } from '../../call.ts';
 import type { Config } from '../../config.ts';
 import { messageOf } from '../../errors.ts';
+import { isRecord } from '../../json.ts';
 import { toolLabel } from '../../terminal/approval.ts';
 import { notice, printable } from '../../terminal/text.ts';
 import { type Verdict, withheldResult } from '../../verdict.ts';
@@ -161,7 +162,7 @@ class RemoteGate implements Gate {
     try {
       return await ask(this.#traits ?? (await this.#fetchTraits()));
     } catch (error) {
-      if ((error as { status?: number }).status !== CONTEXT_IS_STALE) throw error;
+      if (!isRecord(error) || error.status !== CONTEXT_IS_STALE) throw error;
       return ask(await this.#fetchTraits());
     }
   }

@@ -1,4 +1,5 @@
 import type { KeyObject } from 'node:crypto';
+import { parseDuration } from '../../duration.ts';
 import { UserError } from '../../errors.ts';
 import type { Approval, ApprovalRequest, ApprovalState, Progress } from '../../store/approvals.ts';
 import type { Grant } from '../../store/grants.ts';
@@ -51,6 +52,13 @@ const ENDINGS: Record<Exclude<ApprovalState, 'pending'>, string> = {
 };
 
 const iso = (time: number) => new Date(time).toISOString();
+
+export function parseScope(text = 'once'): Scope {
+  const word = text.trim().toLowerCase();
+  if (word === 'once' || word === 'conversation') return word;
+  if (/^\d/.test(word)) return parseDuration(word);
+  throw new UserError(`An approval is for once, conversation or a duration such as 1h, not "${text}".`);
+}
 
 export function viewOf(approval: Approval, now: number): ApprovalView {
   const { token, request, answer, votes } = approval;

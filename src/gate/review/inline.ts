@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf } from '../../errors.ts';
 import { homeFolder } from '../../home.ts';
+import { isRunning } from '../../process.ts';
 import { requestLines } from '../../terminal/approval.ts';
 import { ask, canPrompt, emphasise } from '../../terminal/prompt.ts';
 import { printable } from '../../terminal/text.ts';
 import type { Operator } from '../operator.ts';
 import { type ApprovalView, approve, deny, type Scope } from './answers.ts';
-import { isRunning } from '../../process.ts';
 
 const TURN_POLL_MS = 60;
 

@@ -5,6 +5,7 @@ import { redact, redactText } from '../../audit/redact/redact.ts';
 import type { CommandFact, PathFact } from '../../inspect/facts.ts';
 import { isRecord } from '../../json.ts';
 import type { Pattern } from '../../store/grants.ts';
+import { toolLabel } from '../../terminal/approval.ts';
 import { TIERS } from '../../verdict.ts';
 import type { AssessedMatter } from '../ruling.ts';
 
@@ -24,7 +25,7 @@ const AMOUNT_KEY = /(?:^|_)(?:amount|total|price|cost|fee|cents|quantity|qty|cou
 export function patternFor(matter: AssessedMatter, digester: Digester): Pattern {
   const { call, assessment } = matter;
   const { verdict, inspection } = assessment;
-  const name = call.server === undefined ? call.tool : `${call.tool} on ${call.server}`;
+  const name = toolLabel(call);
   const blank = {
     tier: verdict.tier,
     findings: verdict.findings.map(({ id }) => id),
@@ -114,10 +115,7 @@ function boundsOf(
   const bounds = entries.map(([key, value]) => {
     // The pattern's folders and hosts hold these.
     if (typeof value === 'string' && places.includes(value)) return { key, bound: 'any' as const, text: undefined };
-    const name = key
-      .replace(/([a-z\d])([A-Z])/g, '$1_$2')
-      .replaceAll('-', '_')
-      .toLowerCase();
+    const name = snakeCase(key);
     const isProse = PROSE_KEY.test(name) && typeof value === 'string';
     if (isProse || (RECORD_KEY.test(name) && typeof value !== 'object'))
       return { key, bound: 'any' as const, text: `any ${key}` };
@@ -142,6 +140,10 @@ function coversValues(values: NonNullable<Pattern['values']>, args: unknown, dig
       ? digester.matches(bound.digest, value)
       : typeof value === 'number' && value >= 0 && value <= bound.atMost;
   });
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/(?<=[a-z\d])(?=[A-Z])|-/g, '_').toLowerCase();
 }
 
 function distinct<Item>(items: readonly Item[]): Item[] {

@@ -2,9 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Digester } from '../../audit/redact/digester.ts';
 import { redactText, redactWhole } from '../../audit/redact/redact.ts';
 import { kindOf } from '../../call.ts';
-import { examine } from '../../policy/decide/assess.ts';
 import type { ApprovalRequest } from '../../store/approvals.ts';
-import type { RuleRef } from '../../verdict.ts';
 import { type AssessedMatter, keyOf } from '../ruling.ts';
 import { patternFor } from './pattern.ts';
 
@@ -16,15 +14,12 @@ export function newToken(): string {
   return randomBytes(6).toString('hex');
 }
 
-/** What a review needs to know of the call's conversation. */
-export interface Conversation {
-  scope: string;
-  marks: ReadonlySet<string> | undefined;
-}
-
-export function requestFor(matter: AssessedMatter, conversation: Conversation, digester: Digester): ApprovalRequest {
+/** `conversation` is the scope of the call's conversation. */
+export function requestFor(matter: AssessedMatter, conversation: string, digester: Digester): ApprovalRequest {
   const { call, agentId, policy, assessment } = matter;
-  const { verdict, principal, quorums } = assessment;
+  const { verdict, principal, quorums, restrictedBy } = assessment;
+  // A verdict names one rule, but an approval answers every review rule that matches.
+  const otherRules = restrictedBy.filter((rule) => rule !== verdict.rule);
   const findings = verdict.findings.map(({ id, tier, detail }) => ({ id, tier, detail: redactText(detail) }));
   return {
     agentId,
@@ -35,21 +30,13 @@ export function requestFor(matter: AssessedMatter, conversation: Conversation, d
     server: call.server ?? call.reportedServer,
     args: redactWhole(call.args ?? {}),
     argsDigest: digester.ofArgs(call.args),
-    conversation: conversation.scope,
+    conversation,
     project: policy.file ?? policy.options.launchFolder,
     verdict: { ...verdict, reason: redactText(verdict.reason), findings },
-    otherRules: otherRulesOf(matter, conversation),
+    otherRules: otherRules.length === 0 ? undefined : otherRules,
     quorums,
     pattern: quorums.length === 0 ? patternFor(matter, digester) : undefined,
   };
-}
-
-/** A verdict names one rule, but an approval answers every review rule that matches. */
-function otherRulesOf({ policy, call, assessment }: AssessedMatter, { marks }: Conversation): RuleRef[] | undefined {
-  const rules = examine(policy, call, { marks })
-    .matches.restrictions.filter(({ rule }) => !rule.observe && rule.ref !== assessment.verdict.rule)
-    .map(({ rule }) => rule.ref);
-  return rules.length === 0 ? undefined : rules;
 }
 
 export function approvalBinding(request: ApprovalRequest): string {

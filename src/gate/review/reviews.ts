@@ -12,7 +12,7 @@ import type { DecideOptions } from '../types.ts';
 import { detailsOf, viewOf } from './answers.ts';
 import { file, redeem } from './filing.ts';
 import { covers } from './pattern.ts';
-import { approvalBinding, type Conversation, grantBinding, newToken, requestFor, signersKey } from './request.ts';
+import { approvalBinding, grantBinding, newToken, requestFor, signersKey } from './request.ts';
 import { spendOnce } from './spent.ts';
 import { hasQuorum, tally } from './votes.ts';
 import { Waits } from './wait.ts';
@@ -44,7 +44,7 @@ export class Reviews {
     this.#settings = settings;
   }
 
-  async attend(matter: AssessedMatter, conversation: Conversation, options: ReviewOptions): Promise<Outcome> {
+  async attend(matter: AssessedMatter, conversation: string, options: ReviewOptions): Promise<Outcome> {
     const deferral = matter.assessment.verdict;
     if (options.signal.aborted) return { verdict: cancellation(deferral) };
     const { store, audit } = this.#services;
@@ -108,7 +108,7 @@ export class Reviews {
         otherEnd: ({ stops, grants }) => {
           const halt = haltOn(stops, agentId);
           if (halt) return { state: 'halted', answer: { by: halt.by, reason: halt.reason, at: halt.since } };
-          const grant = binding ? this.#grantFor(matter, filed.request, grants.get(binding) ?? []) : undefined;
+          const grant = binding ? this.#grantFor(matter, filed.request, grants.get(binding)) : undefined;
           return grant && { state: 'used', answer: { by: grant.by, at: Date.now() } };
         },
       });

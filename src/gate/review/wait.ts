@@ -1,3 +1,4 @@
+import { KeyedLists } from '../../keyed-lists.ts';
 import type { Approval, Progress } from '../../store/approvals.ts';
 import type { Grant } from '../../store/grants.ts';
 import type { Store } from '../../store/index.ts';
@@ -11,13 +12,13 @@ const POLL_MS = 200;
 const REST_PER_LOOK = 4;
 
 /** What may end a wait without an answer. */
-export interface Sight {
+interface Sight {
   stops: Stops;
   /** By binding. */
-  grants: ReadonlyMap<string, readonly Grant[]>;
+  grants: KeyedLists<Grant>;
 }
 
-export interface Waiting {
+interface Waiting {
   timeoutMs: number;
   signal: AbortSignal;
   /** Looks for another end than an answer, such as a halt. */
@@ -145,8 +146,8 @@ export class Waits {
       this.#standing.fresh() ?? this.#standing.refresh(),
       this.#store.grants.list(),
     ]);
-    const grants = new Map<string, Grant[]>();
-    for (const grant of inForce) if (!grants.get(grant.binding)?.push(grant)) grants.set(grant.binding, [grant]);
+    const grants = new KeyedLists<Grant>();
+    for (const grant of inForce) grants.add(grant.binding, grant);
     return { stops, grants };
   }
 

@@ -4,7 +4,7 @@ import { redact } from '../../audit/redact/redact.ts';
 import { codeOf } from '../../errors.ts';
 import type { Policy } from '../../policy/index.ts';
 import { agentLabel, toolLabel } from '../../terminal/approval.ts';
-import { printable } from '../../terminal/text.ts';
+import { shorten } from '../../terminal/cell.ts';
 import type { ApprovalView } from './answers.ts';
 
 const TIMEOUT_MS = 5000;
@@ -65,12 +65,16 @@ function signatureOf(content: string, { secretEnv }: Notify, { home, signingKey 
   return `v1,${createHmac('sha256', key).update(content).digest('base64')}`;
 }
 
+/** Escaped and inside a code span, a model's text can mention nobody and link nowhere. */
+function code(text: string): string {
+  const escaped = shorten(text, PREVIEW_LENGTH)
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+  return `\`${escaped.replaceAll('`', 'ˋ')}\``;
+}
+
 function textOf(view: ApprovalView): string {
-  // Escaped and inside code spans, a model's text can mention nobody and link nowhere.
-  const code = (text: string) => {
-    const cut = text.length > PREVIEW_LENGTH ? `${text.slice(0, PREVIEW_LENGTH).toWellFormed()}…` : text;
-    return `\`${printable(cut).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('`', 'ˋ')}\``;
-  };
   return [
     `${code(agentLabel(view))} needs approval to call ${code(toolLabel(view))} (${view.tier})`,
     `Why: ${code(view.reason)}`,
