@@ -1,6 +1,6 @@
 // Agents must write to the store, and whatever they run may hold their credential. These triggers let it move state
 // only towards strictness. Each says what stays allowed; PostgreSQL binds that when it is made, so no search path
-// can change it later.
+// can change it later. A released migration is never edited, so neither is anything that it is built from here.
 
 /** Whoever may halt agents is an operator, so no role needs naming. */
 const IS_OPERATOR = "has_table_privilege('stops'::regclass, 'INSERT')";
@@ -81,5 +81,4 @@ const COUNTS_GO_ON = `SELECT set_config('search_path', quote_ident(current_schem
   CREATE TRIGGER agents_count_on AFTER INSERT OR UPDATE ON spends FOR EACH ROW WHEN (NOT ${IS_OPERATOR})
     EXECUTE FUNCTION governor_check_spend();`;
 
-/** A released entry is never edited. */
 export const GUARD_MIGRATIONS = [[REFUSE, ...USED_ONCE, ...AGENTS, COUNTS_GO_ON].join('\n')];
