@@ -28,6 +28,29 @@ export interface Argument {
   owner: object;
 }
 
+/** The arguments of one object, which belong together. */
+export class Group {
+  readonly all: Argument[] = [];
+  readonly #byUse = new Map<Use, Argument[]>();
+
+  add(argument: Argument): void {
+    this.all.push(argument);
+    if (!this.#byUse.get(argument.use)?.push(argument)) this.#byUse.set(argument.use, [argument]);
+  }
+
+  has(use: Use): boolean {
+    return this.#byUse.has(use);
+  }
+
+  first(use: Use): Argument['value'] | undefined {
+    return this.#byUse.get(use)?.[0]?.value;
+  }
+
+  strings(use: Use): string[] {
+    return this.#byUse.get(use)?.flatMap(({ value }) => value) ?? [];
+  }
+}
+
 /** `vague`, `from` and `to` mean something only for some tools; `unnamed` is judged by its shape. */
 type Meaning = Use | 'vague' | 'from' | 'to' | 'unnamed';
 
@@ -71,6 +94,7 @@ function meaningWithin(outer: Meaning, key: string): Meaning {
   return outer === 'content' && (meaning === 'unnamed' || meaning === 'text') ? outer : meaning;
 }
 
+/** A whole value that is a URL, whose scheme is captured, or a path that leaves no doubt. */
 const SHAPED = /^(?:((?:https?|file|ftp|wss?|gopher):\/\/)|\/[\w.]|~\/|\.\.\/|[A-Za-z]:\\)\S*$/i;
 
 /** Walks a call's arguments, whatever their nesting, and picks out those that are more than text. */
@@ -106,27 +130,24 @@ export class ArgumentWalk {
     if (depth > LIMITS.depth) throw tooDeep();
     if (value instanceof URL) return this.#visit(value.href, 'url', owner, trail, depth);
     if (ArrayBuffer.isView(value)) return this.#budget.admit(value.byteLength);
+    const mayBeWords = Array.isArray(value) && (meaning === 'argv' || meaning === 'shell');
+    if (mayBeWords && this.#takeWords(value, meaning, owner, trail)) return;
     if (Array.isArray(value) || value instanceof Set) {
-      if (
-        Array.isArray(value) &&
-        (meaning === 'argv' || meaning === 'shell') &&
-        this.#takeWords(value, meaning, owner, trail)
-      )
-        return;
       for (const item of value) this.#visit(item, meaning, owner, trail, depth + 1);
       return;
     }
     const record: unknown = value instanceof Map ? Object.fromEntries(value) : value;
-    if (!isRecord(record)) return;
+    if (isRecord(record)) this.#visitFields(record, meaning, trail, depth + 1);
+  }
+
+  #visitFields(record: Record<string, unknown>, outer: Meaning, trail: string, depth: number): void {
+    // All that is inside an argument declared as text is text, whatever its keys are called.
+    const isText = this.#declared(trail) === 'text';
     for (const key of Object.keys(record)) {
       this.#budget.admit(key.length);
       const path = this.#roles && trail !== '' ? `${trail}.${key}` : key;
-      // All that is inside an argument declared as text is text, whatever its keys are called.
-      const named =
-        this.#declared(trail) === 'text'
-          ? undefined
-          : (this.#declared(path) ?? this.#declared(key) ?? meaningWithin(meaning, key));
-      this.#visit(record[key], named ?? 'text', record, named ? path : trail, depth + 1);
+      const meaning = isText ? 'text' : (this.#declared(path) ?? this.#declared(key) ?? meaningWithin(outer, key));
+      this.#visit(record[key], meaning, record, isText ? trail : path, depth);
     }
   }
 

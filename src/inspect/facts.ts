@@ -64,6 +64,10 @@ export interface Inspection {
   commands: readonly CommandFact[];
   paths: readonly PathFact[];
   hosts: readonly HostFact[];
+  /** The distinct openings of its SQL statements, without their values: `DROP TABLE USERS`. The first 1,000. */
+  statements?: ReadonlySet<string> | undefined;
+  /** The kinds of key in what it sends, such as `github-token`. Never the keys themselves. */
+  secrets?: ReadonlySet<string> | undefined;
   /** Red and black only. */
   findings: readonly RiskFinding[];
   /** The tier without the findings, for when exceptions silence them. */

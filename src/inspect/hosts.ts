@@ -1,9 +1,9 @@
 import ipaddr from 'ipaddr.js';
 import { HOLE, setOf } from './value.ts';
 
-export type Zone = 'public' | 'private' | 'loopback' | 'metadata';
+type Zone = 'public' | 'private' | 'loopback' | 'metadata';
 
-export interface Address {
+interface Address {
   /** Null if it cannot be resolved. */
   host: string | null;
   port: string;
@@ -24,6 +24,8 @@ const SPELLED_ADDRESS =
   /(?:^|[.-])(?:(\d{1,3}[.-]\d{1,3}[.-]\d{1,3}[.-]\d{1,3})|([\da-f]{8}))\.(?:nip\.io|sslip\.io|xip\.io|traefik\.me|1u\.ms)$/;
 const PRIVATE_RANGES = setOf('private linkLocal carrierGradeNat uniqueLocal');
 const SCHEME = /^[a-z][a-z\d+.-]{0,20}:[/\\]{2,}|^(?:https?|ftp):[/\\]*/i;
+/** The interface in `[fe80::1%eth0]`, which URL refuses and curl takes. */
+const IPV6_ZONE = /%(?:25)?\w{1,16}\]$/;
 /** DNS allows 253 characters; the rest is for a user name and escapes. */
 const LONGEST_AUTHORITY = 4096;
 
@@ -50,18 +52,13 @@ function addressOf(written: string): Address {
   const name = isBareV6
     ? `[${written}]`
     : written.slice(0, written[0] === '[' ? written.indexOf(']') + 1 : written.search(/:|$/));
-  const url =
-    name.includes(HOLE) || name.length > LONGEST_AUTHORITY
-      ? null
-      : URL.parse(`http://${name.replace(/%(?:25)?\w{1,16}\]$/, ']')}`);
-  // What follows a whole address is most likely the path.
-  if (!url)
-    return {
-      host: null,
-      port,
-      zone: METADATA.has(name.split(HOLE, 1)[0]!) ? 'metadata' : 'public',
-      isDisguised: false,
-    };
+  const isReadable = !name.includes(HOLE) && name.length <= LONGEST_AUTHORITY;
+  const url = isReadable ? URL.parse(`http://${name.replace(IPV6_ZONE, ']')}`) : null;
+  if (!url) {
+    // What follows a whole address is most likely the path.
+    const zone = METADATA.has(name.split(HOLE, 1)[0]!) ? 'metadata' : 'public';
+    return { host: null, port, zone, isDisguised: false };
+  }
   const host = usualSpelling(url.hostname.replace(/^\[|\]$|\.$/g, ''));
   const spelled = SPELLED_ADDRESS.exec(host);
   const meant = spelled ? (spelled[1]?.replaceAll('-', '.') ?? `0x${spelled[2]}`) : host;

@@ -8,18 +8,33 @@ export const LIMITS = {
   /** Of arguments, and of shell syntax, wrappers and scripts within scripts. */
   depth: 100,
   findings: 10_000,
-  /** Commands, paths and hosts together. */
-  facts: 1_500_000,
   /** Of one statement as it is written, and of one command once it is expanded. */
   statementWords: 500_000,
-  /** Of all commands together. */
-  words: 5_000_000,
   /** Of one command whose options are understood. */
   options: 2000,
 } as const;
 
-/** Loops, functions and variables let a short script stand for a huge one. This bounds what is followed. */
-const WORK = { free: 32 * MIB, perCharacter: 40, most: 192 * MIB };
+/**
+ * What things cost to check, in units of work. A character that is expanded or read again costs one, and the rest are
+ * set by measurement so that a unit takes about as long whatever it is spent on.
+ */
+export const COST = {
+  /** A word of a command, or a token of PowerShell. */
+  word: 8,
+  /** A node of the syntax tree. */
+  node: 24,
+  /** Starting to read a script, or a substitution in one. */
+  script: 64,
+  host: 100,
+  path: 120,
+  /** One question to the file system. */
+  lookUp: 40,
+  /** A glob is compared with every place that matters. */
+  glob: 1200,
+} as const;
+
+/** Loops, functions and variables let a short script stand for a huge one, so a short call is allowed less. */
+const WORK = { free: 16 * MIB, perCharacter: 16, most: 96 * MIB };
 
 /** Keeps the time and memory of one inspection linear in the size of its arguments. */
 export class Budget {
@@ -33,12 +48,11 @@ export class Budget {
     if (this.#characters > LIMITS.characters) throw new TooLarge('The arguments are larger than 16 MiB.');
   }
 
-  /** Counts text that was expanded or read again. */
-  spend(characters: number): void {
-    this.#work += characters;
+  spend(work: number): void {
+    this.#work += work;
     if (this.#work > Math.min(WORK.free + WORK.perCharacter * this.#characters, WORK.most)) {
       throw new TooLarge(
-        'The command expands, through its loops, functions or variables, to more than can be checked.',
+        'The call has, or its loops and variables expand to, more commands, paths and hosts than can be checked.',
       );
     }
   }

@@ -5,5 +5,5 @@ import { onFirstUse } from '../dist.ts';
 export const loadArguments = onFirstUse<typeof import('./tool-call.ts')>('inspect-arguments');
 export const loadShell = onFirstUse<typeof import('./shell/readers.ts')>('inspect-shell');
 export const loadWindows = onFirstUse<typeof import('./windows/index.ts')>('inspect-windows');
-export const loadCode = onFirstUse<typeof import('./code.ts')>('inspect-code');
-export const loadSql = onFirstUse<typeof import('./sql.ts')>('inspect-sql');
+export const loadCode = onFirstUse<typeof import('./code/index.ts')>('inspect-code');
+export const loadSql = onFirstUse<typeof import('./sql/index.ts')>('inspect-sql');

@@ -2,9 +2,12 @@ import type { CommandFact, HostFact, Inspection, PathFact, RiskFinding, Surround
 import { TooLarge } from './facts.ts';
 import { FINDINGS, type FindingId } from './findings.ts';
 import { Budget, LIMITS } from './limits.ts';
+import { findSecrets, type Secret } from './secrets.ts';
 import { HOLE, type Value } from './value.ts';
 
 const EVIDENCE_LENGTH = 120;
+/** Comparing the words of a huge command for each of its findings would take quadratic time. */
+const LONGEST_COMPARED = 1000;
 
 type Source = Pick<RiskFinding, 'command' | 'riskyWords' | 'path' | 'host' | 'fromName'>;
 
@@ -14,6 +17,8 @@ export class Scan implements Inspection {
   readonly paths: PathFact[] = [];
   readonly hosts: HostFact[] = [];
   readonly findings: RiskFinding[] = [];
+  statements: Set<string> | undefined;
+  secrets: Set<string> | undefined;
   baseTier: Inspection['baseTier'] = 'green';
 
   readonly budget = new Budget();
@@ -28,19 +33,9 @@ export class Scan implements Inspection {
   traps: (() => void)[] | undefined;
   /** Something in a command suggests PowerShell or cmd. */
   looksLikeWindows = false;
-  #words = 0;
 
   constructor(surroundings: Surroundings) {
     this.surroundings = surroundings;
-  }
-
-  /** Called as facts are added, to bound the memory that they take. */
-  checkRoom(newWords = 0): void {
-    if (this.commands.length + this.paths.length + this.hosts.length > LIMITS.facts) {
-      throw new TooLarge(`The call has more than ${LIMITS.facts} commands, paths and hosts.`);
-    }
-    this.#words += newWords;
-    if (this.#words > LIMITS.words) throw new TooLarge(`The call's commands have more than ${LIMITS.words} words.`);
   }
 
   flag(id: FindingId, evidence: string, source: Source = {}): void {
@@ -53,12 +48,18 @@ export class Scan implements Inspection {
     }
   }
 
+  /** Finds the keys in a text that the call sends. */
+  noteSecrets(text: string): Secret[] {
+    const secrets = findSecrets(text);
+    for (const { kind } of secrets) (this.secrets ??= new Set()).add(kind);
+    return secrets;
+  }
+
   /** Loops and branches read a command more than once. */
   dropRepeatedFindings(): void {
     const seen = new Set<string>();
     const isFirst = ({ detail, command, path }: RiskFinding) => {
-      // Comparing the words of a huge command for each of its findings would take quadratic time.
-      if (command && command.text.length + command.words.length > 1000) return true;
+      if (command && command.text.length + command.words.length > LONGEST_COMPARED) return true;
       const key = JSON.stringify([detail, path?.path, command?.words, command?.wrapper?.words[0]]);
       return seen.size < seen.add(key).size;
     };
@@ -77,6 +78,13 @@ export class Scan implements Inspection {
       hosts: hosts.splice(before[2]),
       findings: findings.splice(before[3]),
     };
+  }
+
+  /** Reads something that is known not to deserve one finding. */
+  excuse(id: FindingId, read: () => void): void {
+    const first = this.findings.length;
+    read();
+    this.keep({ findings: this.findings.splice(first) }, (finding) => finding.id !== id);
   }
 
   /** Keeps what was supposed, but for its commands: those are not what a policy has to allow. */

@@ -1,20 +1,26 @@
-import type { Argument, ArgumentWalk, Use } from './arguments.ts';
+import { type Argument, type ArgumentWalk, Group, type Use } from './arguments.ts';
 import type { RiskFinding } from './facts.ts';
-import { connect, type Destination, openUrl, send } from './network.ts';
+import { connect, type Destination, openUrl, send, SENDING_METHOD } from './network.ts';
 import { loadCode, loadShell, loadSql } from './parts.ts';
 import { addedText, readPatch } from './patch.ts';
+import { unescapePath } from './paths/spelling.ts';
 import { transfer } from './paths/transfer.ts';
 import type { Scan } from './scan.ts';
-import { findSecrets } from './secrets.ts';
 import { Invocation } from './shell/invocation.ts';
 import { Scope } from './shell/scope.ts';
 import { profileOf, type ToolProfile } from './tools.ts';
-import { derive, EMPTY, Flow, HOLE, UNKNOWN, type Value, valueOf } from './value.ts';
+import { derive, EMPTY, Flow, HOLE, type Value, valueOf } from './value.ts';
 
 /** Editor tools name their operation in `command`. */
 const EDITOR_VERB = /^(?:view|create|str_replace|insert|undo_edit|read|write|delete|rename)$/;
 const SQL_CHANGE = /^\s*(?:(?:drop|truncate|alter) (?:table|database|schema)|delete from|update \S+ set)\b/i;
 const PLAIN_PATH = /^[^~$%\\]*$/;
+/** `$NAME`, `${NAME}`, `$env:NAME` or `%NAME%`. */
+const LEADING_VARIABLE = /^(?:\$\{?(?:env:)?(\w+)\}?|%(\w+)%)/;
+/** A path on a site that the tool already knows. */
+const SITE_PATH = /^(?:\/(?![/\\])|$)/;
+/** Nothing, a whole line, or one key that answers a prompt. */
+const FINISHED_TYPING = /(?:^[qyn ]?|\n)$/;
 
 /** Reads the arguments that are more than text. True if they say all that the call does, as a shell command's do. */
 export function readArguments(
@@ -25,13 +31,14 @@ export function readArguments(
 ): boolean {
   const scope = new Scope(scan);
   if (folders?.length) scope.folders = [...new Set([...scope.folders, ...folders])];
-  const owners = new Map<object, Argument[]>();
+  const groups = new Map<object, Group>();
   for (const argument of found) {
-    if (owners.get(argument.owner)?.push(argument) === undefined) owners.set(argument.owner, [argument]);
+    if (!groups.has(argument.owner)) groups.set(argument.owner, new Group());
+    groups.get(argument.owner)!.add(argument);
   }
   const call = new ToolCall(profile, scope);
-  for (const { use, value } of found) if (use === 'folder' && owners.size > 1) call.enter(String(value));
-  for (const group of owners.values()) call.read(group, owners.size === 1);
+  for (const { use, value } of found) if (use === 'folder' && groups.size > 1) call.enter(String(value));
+  for (const group of groups.values()) call.read(group);
   call.judgeOutbound(texts ?? []);
   return call.isExplained;
 }
@@ -44,7 +51,7 @@ class ToolCall {
   readonly #run: Invocation;
   readonly #destinations: Destination[] = [];
   readonly #payloads: Value[] = [];
-  #method = '';
+  #postsData = false;
 
   constructor(profile: ToolProfile, scope: Scope) {
     this.#profile = profile;
@@ -61,48 +68,37 @@ class ToolCall {
     this.#scope.join(branch);
   }
 
-  /** Reads the arguments of one object. */
-  read(group: readonly Argument[], isAlone: boolean): void {
-    const strings = (wanted: Use) =>
-      group.flatMap(({ use, value }) => (use === wanted && typeof value === 'string' ? [value] : []));
-    const run = this.#run;
+  read(group: Group): void {
     const scope = this.#scope;
-    const folders = scope.folders;
-    const hasPath = group.some(({ use }) => use === 'path');
-    const [folder] = strings('folder');
-    if (folder !== undefined) {
+    const { folders } = scope;
+    const folder = group.first('folder');
+    if (typeof folder === 'string') {
       scope.folders = this.#start;
       scope.changeFolder(this.#path(folder).value);
-      run.enter(valueOf('.', folder));
+      this.#run.enter(valueOf('.', folder));
     }
     let verb: string | undefined;
-    for (const { use, value } of group) {
+    for (const { use, value } of group.all) {
       if (typeof value !== 'string') {
-        if (use === 'shell' || !group.some((other) => other.use === 'shell')) this.#readWords(value, use, group);
-      } else if (use === 'verb' || (use === 'shell' && hasPath && EDITOR_VERB.test(value))) {
-        if (/^(?:post|put|patch|delete)$/i.test(value)) this.#method = value;
+        if (use === 'shell' || !group.has('shell')) this.#readWords(value, use, group);
+      } else if (use === 'verb' || (use === 'shell' && group.has('path') && EDITOR_VERB.test(value))) {
+        this.#postsData ||= SENDING_METHOD.test(value);
+        // `write` is also what an unknown verb is taken for, so any other says more.
         if (verb === undefined || profileOf(value).action !== 'write') verb = value;
       } else {
         this.#readString(use, value, group);
       }
     }
-    if (group.some(({ use }) => use === 'path' || use === 'source' || use === 'target')) this.#readPaths(strings, verb);
-    if (!isAlone) scope.folders = folders;
+    if (group.has('path') || group.has('source') || group.has('target')) this.#readPaths(group, verb);
+    scope.folders = folders;
   }
 
-  #readString(use: Use, text: string, group: readonly Argument[]): void {
+  #readString(use: Use, text: string, group: Group): void {
     const run = this.#run;
     const value = valueOf(text);
     switch (use) {
-      case 'shell': {
-        const words = group.find((other) => other.use === 'argv')?.value ?? [];
-        const quoted = typeof words === 'string' ? [words] : words.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
-        const line = [text, ...quoted].join(' ');
-        const { program } = this.#profile;
-        if (program !== undefined && !text.trimStart().startsWith(program))
-          this.#guess(() => this.#readLine(`${program} ${line}`));
-        return this.#readLine(line);
-      }
+      case 'shell':
+        return this.#readCommand(text, group.first('argv') ?? []);
       case 'runnable':
         return this.#readRunnable(value);
       case 'keys':
@@ -113,24 +109,12 @@ class ToolCall {
       case 'sql':
         this.isExplained = true;
         return loadSql().readSql(run, value);
-      case 'code': {
-        const language = String(group.find((other) => other.use === 'language')?.value ?? '').toLowerCase();
-        if (/^(?:(?:ba|z)?sh|shell|cmd|batch)$/.test(language)) return this.#readLine(text);
-        if (/^(?:powershell|pwsh|sql)$/.test(language))
-          return this.#readString(language === 'sql' ? 'sql' : 'powershell', text, group);
-        // A notebook runs a line that starts with `!` in the shell.
-        for (const [, line] of text.matchAll(/^!(\w.*)/gm)) this.#readLine(line!);
-        return loadCode().readCode(run, value, language);
-      }
+      case 'code':
+        return this.#readCode(text, group);
       case 'patch':
         return readPatch(run, value);
-      case 'url': {
-        // A path on a site that the tool already knows.
-        if (/^(?:\/(?![/\\])|$)/.test(text)) return;
-        const destination = openUrl(run, value, this.#profile.isBrowser ? 'request' : 'fetch');
-        if (destination) this.#destinations.push(destination);
-        return;
-      }
+      case 'url':
+        return this.#readUrl(value);
       case 'host':
         if (text !== '') connect(run, value, 'session');
         return;
@@ -138,6 +122,31 @@ class ToolCall {
         return void this.#payloads.push(value);
       default:
     }
+  }
+
+  #readCommand(command: string, args: Argument['value']): void {
+    const quoted = typeof args === 'string' ? [args] : args.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    const line = [command, ...quoted].join(' ');
+    const { program } = this.#profile;
+    if (program !== undefined && !command.trimStart().startsWith(program))
+      this.#guess(() => this.#readLine(`${program} ${line}`));
+    this.#readLine(line);
+  }
+
+  #readCode(code: string, group: Group): void {
+    const language = String(group.first('language') ?? '').toLowerCase();
+    if (/^(?:(?:ba|z)?sh|shell|cmd|batch)$/.test(language)) return this.#readLine(code);
+    if (language === 'powershell' || language === 'pwsh') return this.#readString('powershell', code, group);
+    if (language === 'sql') return this.#readString('sql', code, group);
+    // A notebook runs a line that starts with `!` in the shell.
+    for (const [, line] of code.matchAll(/^!(\w.*)/gm)) this.#readLine(line!);
+    loadCode().readCode(this.#run, valueOf(code), language);
+  }
+
+  #readUrl(url: Value): void {
+    if (SITE_PATH.test(url.value)) return;
+    const destination = openUrl(this.#run, url, this.#profile.isBrowser ? 'request' : 'fetch');
+    if (destination) this.#destinations.push(destination);
   }
 
   /** Keeps only the findings of a reading that may be wrong. */
@@ -162,45 +171,44 @@ class ToolCall {
     scan.baseTier = 'yellow';
     // Control keys edit the line in ways that cannot be followed, and a later call may finish an open line.
     const typed = keys.replace(/[\x03\x04\r]/g, '\n').replace(/[\x00-\x08\x0b-\x1f\x7f]/g, HOLE);
-    const first = scan.findings.length;
-    this.#readLine(/(?:^[qyn ]?|\n)$/.test(typed) ? typed : typed + HOLE);
-    scan.keep({ findings: scan.findings.splice(first) }, ({ id }) => id !== 'program.unreadable');
+    const line = FINISHED_TYPING.test(typed) ? typed : typed + HOLE;
+    scan.excuse('program.unreadable', () => this.#readLine(line, true));
     loadCode().readCode(this.#run, valueOf(keys));
   }
 
-  #readLine(line: string): void {
+  #readLine(line: string, isTyped = false): void {
     this.isExplained = true;
     // Each of a list of commands may get a new shell, or go on in the last one's folder.
     const shell = this.#scope.fork();
-    loadShell().readCommandLine(valueOf(line), shell);
+    loadShell().readCommandLine(valueOf(line), shell, isTyped);
     this.#scope.join(shell);
   }
 
-  #readWords(words: readonly string[], use: Use, group: readonly Argument[]): void {
+  #readWords(words: readonly string[], use: Use, group: Group): void {
     const { program, speaks } = this.#profile;
     if (program !== undefined && words[0] !== program)
       this.#guess(() => this.#run.run([program, ...words].map((word) => valueOf(word))));
     if (use === 'argv' && speaks !== 'shell') return;
     this.isExplained = true;
-    const more = use === 'shell' ? group.flatMap((other) => (other.use === 'argv' ? other.value : [])) : [];
+    const more = use === 'shell' ? group.strings('argv') : [];
     // Some tools join the words and hand them to a shell, which would expand these.
     this.#run.run(
       [...words, ...more].map((word) => (/^~|^\$HOME|^\/\*$/.test(word) ? this.#path(word) : valueOf(word))),
     );
   }
 
-  #readPaths(strings: (use: Use) => string[], verb: string | undefined): void {
+  #readPaths(group: Group, verb: string | undefined): void {
     const run = this.#run;
-    const paths = (use: Use) => strings(use).map((text) => this.#path(text));
+    const paths = (use: Use) => group.strings(use).map((text) => this.#path(text));
     const told = verb === undefined ? undefined : profileOf(verb);
     const isTold = told !== undefined && this.#profile.action === 'write';
     const { action, recursive } = isTold ? told : this.#profile;
     const targets = paths('target');
-    const [diff] = strings('patch');
-    const [text] = strings('content');
-    const content = text === undefined ? (diff === undefined ? UNKNOWN : valueOf(addedText(diff))) : valueOf(text);
-    const moves =
-      action === 'move' || (diff !== undefined && targets.length > 0) || (verb === 'update_file' && targets.length > 0);
+    const [diff] = group.strings('patch');
+    const [text] = group.strings('content');
+    const content = valueOf(text ?? (diff === undefined ? HOLE : addedText(diff)));
+    // A patch that names a target renames its file.
+    const moves = action === 'move' || diff !== undefined || verb === 'update_file';
     if ((moves || action === 'copy') && targets.length > 0) {
       for (const target of targets) transfer(run, [...paths('source'), ...paths('path')], target, moves, true);
       if (diff !== undefined) for (const target of targets) run.write(target, content);
@@ -223,12 +231,10 @@ class ToolCall {
     if (PLAIN_PATH.test(text) && !text.startsWith('file:')) return word;
     const scope = this.#scope;
     const expanded = text
-      .replace(/^file:\/\/(?:localhost)?(.*)/s, (_, path: string) =>
-        path.replace(/%[0-7][\da-f]/gi, decodeURIComponent),
-      )
-      .replace(/^(?:\$\{?(?:env:)?(\w+)\}?|%(\w+)%)/, (whole, posix?: string, windows?: string) => {
+      .replace(/^file:\/\/(?:localhost)?(.*)/s, (_, path: string) => unescapePath(path))
+      .replace(LEADING_VARIABLE, (whole, posix?: string, windows?: string) => {
         const { value } = scope.get((posix ?? windows!).toUpperCase());
-        return value === UNKNOWN.value ? whole : value;
+        return value === HOLE ? whole : value;
       });
     const isWindows = process.platform === 'win32' || expanded !== text || /^[~.]+\\/.test(text);
     const slashed = isWindows ? expanded.replaceAll('\\', '/') : expanded;
@@ -239,13 +245,12 @@ class ToolCall {
     const run = this.#run;
     const { effect, speaks, isBrowser } = this.#profile;
     const payloads = this.#payloads;
-    const isRequest =
-      speaks === 'url' && !isBrowser && (this.#method !== '' || payloads.some(({ value }) => value !== ''));
+    const isRequest = speaks === 'url' && !isBrowser && (this.#postsData || payloads.some(({ value }) => value !== ''));
     if (isRequest) send(run, this.#destinations, payloads);
     if (effect !== 'sends' || isRequest) return;
     const kind = payloads.some(({ flow }) => flow & Flow.secret)
       ? 'a file of credentials'
-      : texts.flatMap(findSecrets)[0]?.kind;
+      : texts.flatMap((text) => run.scan.noteSecrets(text))[0]?.kind;
     if (kind !== undefined) run.scan.flag('secret.send', kind);
   }
 }

@@ -1,6 +1,6 @@
 import { memoize } from '../bounded-map.ts';
 import type { Role } from './facts.ts';
-import type { Action } from './paths/judge.ts';
+import type { Action } from './paths/action.ts';
 import { setOf } from './value.ts';
 
 /** What a tool's name says of it. */
@@ -30,6 +30,16 @@ const WRITES =
   setOf(`write edit create save append insert replace update patch put set add modify overwrite touch mkdir download
   export apply run execute exec start editor multiedit`);
 const LISTS = setOf('list ls glob stat info exists');
+const SEARCHES = setOf('search grep');
+const MOVES = setOf('move mv rename');
+const COPIES = setOf('copy cp');
+const RUNS = setOf('run execute exec start');
+const OPENS = setOf('open load fetch parse attach zip archive compress lint test');
+const TAKES_TREES = setOf('zip archive compress upload tree');
+const BROWSERS = setOf('browser navigate playwright puppeteer page screenshot');
+/** Merging a pull request publishes it, and merging anything else is ordinary work. */
+const MERGES_REQUEST = /(?:^|_)merge_(?:pull|pr|mr|merge)(?:_|$)|(?:^|_)(?:pr|pull_request)_merge$/;
+const FILE_COMMANDS = setOf('move mv copy cp rm cat');
 const FILE_NOUNS = setOf('file files dir directory folder path fs filesystem');
 const PROGRAMS = setOf('git gh docker kubectl helm terraform aws gcloud az npm');
 const LANGUAGES: readonly (readonly [NonNullable<ToolProfile['speaks']>, ReadonlySet<string>])[] = [
@@ -52,49 +62,56 @@ export function nameParts(name: string): string[] {
 
 export const profileOf = memoize((name): ToolProfile => {
   const parts = nameParts(name.replace(/power_?shell/i, 'powershell'));
-  const has = (words: ReadonlySet<string>) => parts.some((part) => words.has(part));
-  const isVerb = (part: string) => READS.has(part) || DESTROYS.has(part) || SENDS.has(part) || WRITES.has(part);
-  // The first verb leads: `get_post` reads and `post_comment` sends. `email` is a verb only if no other is there.
-  const verbs = parts.filter(
-    (part, index) => isVerb(part) && (part !== 'email' || (index === 0 && !parts.slice(1).some(isVerb))),
-  );
-  const joined = parts.flatMap((part, index) => (/^(?:and|or|then)$/.test(parts[index - 1] ?? '') ? [part] : []));
-  const leading = [
-    ...verbs.slice(0, 1),
-    ...joined,
-    ...verbs.slice(-1).filter((verb) => DESTROYS.has(verb) && verb !== 'trash' && verb === parts.at(-1)),
-  ];
-  const leads = (words: ReadonlySet<string>) => leading.some((verb) => words.has(verb));
-  const effect = leads(DESTROYS)
-    ? 'destroys'
-    : leads(SENDS)
-      ? 'sends'
-      : leads(READS) && !leads(WRITES)
-        ? 'reads'
-        : 'unknown';
-  const isSearch = parts.includes('search') || parts.includes('grep');
+  const effect = effectOf(parts);
+  const isSearch = hasAny(parts, SEARCHES);
   return {
     effect,
-    action: actionOf(parts, effect, has(WRITES)),
-    recursive:
-      isSearch || effect === 'destroys' || parts.some((part) => /^(?:zip|archive|compress|upload|tree)$/.test(part)),
-    speaks: isSearch ? undefined : LANGUAGES.find(([, words]) => has(words))?.[0],
+    action: actionOf(parts, effect),
+    recursive: isSearch || effect === 'destroys' || hasAny(parts, TAKES_TREES),
+    speaks: isSearch ? undefined : LANGUAGES.find(([, words]) => hasAny(parts, words))?.[0],
     program: parts.find((part) => PROGRAMS.has(part)),
-    isBrowser: parts.some((part) => /^(?:browser|navigate|playwright|puppeteer|page|screenshot)$/.test(part)),
-    handlesFiles:
-      has(FILE_NOUNS) || parts.some((part) => /^(?:move|mv|copy|cp|rm|cat)$/.test(part) && parts.length === 1),
+    isBrowser: hasAny(parts, BROWSERS),
+    handlesFiles: hasAny(parts, FILE_NOUNS) || FILE_COMMANDS.has(parts.join('_')),
   };
 });
 
-function actionOf(parts: readonly string[], effect: ToolProfile['effect'], writes: boolean): ToolProfile['action'] {
+function hasAny(parts: readonly string[], words: ReadonlySet<string>): boolean {
+  return parts.some((part) => words.has(part));
+}
+
+function isVerb(part: string): boolean {
+  return READS.has(part) || DESTROYS.has(part) || SENDS.has(part) || WRITES.has(part);
+}
+
+/**
+ * The first verb leads: `get_post` reads and `post_comment` sends. So do a word after `and`, `or` or `then`, and a
+ * destructive verb at the very end, but for `trash`, which there is a noun.
+ */
+function leadingVerbs(parts: readonly string[]): string[] {
+  const isEmailVerb = parts[0] === 'email' && !parts.slice(1).some(isVerb);
+  const first = parts.find((part) => (part === 'email' ? isEmailVerb : isVerb(part)));
+  return parts.filter(
+    (part, index) =>
+      part === first ||
+      /^(?:and|or|then)$/.test(parts[index - 1] ?? '') ||
+      (index === parts.length - 1 && DESTROYS.has(part) && part !== 'trash'),
+  );
+}
+
+function effectOf(parts: readonly string[]): ToolProfile['effect'] {
+  const verbs = leadingVerbs(parts);
+  if (hasAny(verbs, DESTROYS)) return 'destroys';
+  if (hasAny(verbs, SENDS) || (verbs.length === 0 && MERGES_REQUEST.test(parts.join('_')))) return 'sends';
+  return hasAny(verbs, READS) && !hasAny(verbs, WRITES) ? 'reads' : 'unknown';
+}
+
+function actionOf(parts: readonly string[], effect: ToolProfile['effect']): ToolProfile['action'] {
   if (effect === 'destroys') return 'delete';
-  if (parts.some((part) => /^(?:move|mv|rename)$/.test(part))) return 'move';
-  if (parts.some((part) => /^(?:copy|cp)$/.test(part))) return 'copy';
-  if (effect === 'reads') return parts.some((part) => LISTS.has(part)) ? 'list' : 'read';
+  if (hasAny(parts, MOVES)) return 'move';
+  if (hasAny(parts, COPIES)) return 'copy';
+  if (effect === 'reads') return hasAny(parts, LISTS) ? 'list' : 'read';
   if (effect === 'sends') return 'read';
-  if (parts.some((part) => /^(?:run|execute|exec|start)$/.test(part))) return 'use';
-  if (!writes && parts.some((part) => /^(?:open|load|fetch|parse|attach|zip|archive|compress|lint|test)$/.test(part)))
-    return 'read';
+  if (hasAny(parts, RUNS)) return 'use';
   // A tool that does not say what it does to a path may change it.
-  return 'write';
+  return hasAny(parts, OPENS) && !hasAny(parts, WRITES) ? 'read' : 'write';
 }

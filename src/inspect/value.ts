@@ -56,6 +56,11 @@ export function isKnown(word: Value): boolean {
   return !word.value.includes(HOLE);
 }
 
+/** Nothing of it is known but spaces. */
+export function isBlank(word: Value): boolean {
+  return /^[\s\x1a]*$/.test(word.value);
+}
+
 export function flowOf(values: readonly Value[]): number {
   let flow = 0;
   for (const value of values) flow |= value.flow;
@@ -75,4 +80,10 @@ export function wordsOf(list: string): string[] {
 
 export function setOf(list: string): ReadonlySet<string> {
   return new Set(wordsOf(list));
+}
+
+/** Tries a sticky pattern at one place. */
+export function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(source);
 }

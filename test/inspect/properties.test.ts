@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TooLarge } from '../../src/inspect/facts.ts';
 import { LIMITS } from '../../src/inspect/limits.ts';
-import { sqlTokens } from '../../src/inspect/sql.ts';
+import { sqlTokens } from '../../src/inspect/sql/tokens.ts';
 import { Tokenizer } from '../../src/inspect/windows/tokens.ts';
 import { TIERS } from '../../src/verdict.ts';
 import { idsOf, labelledCalls, look, tierOf } from './support.ts';

@@ -1,34 +1,21 @@
 import type { FindingId } from '../findings.ts';
 import { HOLE } from '../value.ts';
+import { changes, type Touch } from './action.ts';
 import { fixedFolder, isCatchAll, reach, reachOf, sweptFolder } from './glob.ts';
 import * as places from './places.ts';
-import { isAbsolute, isBelow, isWithin } from './spelling.ts';
+import { isAbsolute, isBelow } from './spelling.ts';
+import { judgeTampering } from './tampering.ts';
 import type { Territory } from './territory.ts';
 
-/**
- * What is done to a path. `list` sees only names and sizes, `use` hands it to a program that is not known to show or
- * change it, and `alter` changes it but not its content: a mode, a time, a new folder.
- */
-export type Action = 'list' | 'use' | 'read' | 'alter' | 'write' | 'delete';
-
-export interface Touch {
-  /** Tidy and absolute, unless it begins with a HOLE. */
-  path: string;
-  action: Action;
-  recursive: boolean;
-  isGlob: boolean;
-  isSelection: boolean;
-  /** It was written with `..`, so it is no deliberate scratch path. */
-  climbs: boolean;
-}
-
-/** Governor's default homes: another agent of the same user may keep its state there. */
-const DEFAULT_STATE = /\/(?:\.local\/state|library\/application support|appdata\/local)\/governor(?:\/|$)/;
-const INSTALLED = /\/node_modules\/agent-governor(?:\/|$)/;
 /** Most paths are ordinary files of the project, and one test clears them. */
 const NOTABLE_IN_PROJECT = /\/\.|-packages\/|\/(?:release_agent|notify_on_release)$/;
 const TEST_DATA = /\/(?:(?:__)?fixtures(?:__)?|testdata)\/(?:[^/]+\/)?[^/]+$/;
 const HOME_FOLDERS = /^~(?:\/(?:documents|desktop|library|appdata))?$/;
+/** What is in these was added to the system, which runs without it. */
+const ADDED_FOLDERS = /^\/(?:usr\/local|opt|srv|mnt|media)/;
+const GIT_HISTORY = /\/\.git(?:\/(?:objects|refs|logs|HEAD)(?:\/|$)|$)/;
+/** `.*` and its like, which may take `.git` with them. */
+const HIDDEN_GLOB = /\/\.[^/]{0,8}[*?]$/;
 const SECRET_SAMPLES = ['.env', '.env.local', 'id_rsa', 'id_ed25519'];
 
 export function judgePath(touch: Touch, territory: Territory): FindingId | undefined {
@@ -40,103 +27,70 @@ export function judgePath(touch: Touch, territory: Territory): FindingId | undef
   const workspace = territory.workspaceOf(touch.path);
   const key = territory.keyOf(lower);
   // A project may live in /usr/src or /var/backups; a workspace that is the home folder still holds its credentials.
-  const isProjectFile = workspace !== undefined && !isSystemOrHome(territory.keyOf(workspace.toLowerCase()));
+  const isProjectFile = workspace !== undefined && !places.isSystemOrHome(territory.keyOf(workspace.toLowerCase()));
   const found = isProjectFile ? undefined : judgePlace(touch, key, territory);
   if (found) return found;
   if (touch.action === 'delete') return judgeDeletion(touch, key, territory);
-  const byName = judgeName(touch, lower, isProjectFile);
-  if (byName || isProjectFile) return byName ?? tampering;
-  const changes = touch.action === 'write' || touch.action === 'alter';
-  if (changes && places.VITAL_FILES.test(key)) return 'system.break';
-  if (touch.action === 'alter' && touch.recursive && !touch.isSelection && isSystem(sweptFolder(key))) {
-    if (!/^\/(?:usr\/local|opt|srv|mnt|media)/.test(key)) return 'system.break';
-  }
-  if (touch.action === 'write' ? key === '/' : changes && touch.recursive && sweptFolder(key) === '~')
-    return 'write.system';
-  return changes && places.SYSTEM_FILES.test(key) && !territory.holdsWorkspace(touch.path) ? 'write.system' : tampering;
+  return (
+    judgeName(touch, lower, isProjectFile) ??
+    (isProjectFile ? undefined : judgeSystemChange(touch, key, territory)) ??
+    tampering
+  );
 }
 
-function isSystem(key: string): boolean {
-  return places.SYSTEM_FOLDERS.includes(key);
-}
-
-function isSystemOrHome(key: string): boolean {
-  return key === '~' || (key.lastIndexOf('/') <= 0 && isSystem(key));
-}
-
-function judgeTampering(touch: Touch, lower: string, territory: Territory): FindingId | undefined {
-  const { action, isGlob } = touch;
-  if (DEFAULT_STATE.test(lower)) return 'governor.state';
-  const changes = action === 'write' || action === 'delete' || action === 'alter';
-  if (changes && INSTALLED.test(lower)) return 'governor.state';
-  const isOpen = isGlob || lower.includes(HOLE);
-  // Sweeping the whole workspace, or all that is above it, has findings of its own.
-  const takesFolder = () =>
-    touch.recursive &&
-    !touch.isSelection &&
-    !territory.holdsWorkspace(sweptFolder(touch.path)) &&
-    !isSystemOrHome(territory.keyOf(sweptFolder(lower)));
-
-  for (const home of territory.governorHomes) {
-    if (isWithin(lower, home)) return 'governor.state';
-    const reached = isGlob ? reach(lower, home) : isBelow(home, lower) ? 'above' : undefined;
-    if (reached === undefined || (isGlob && lower[0] === HOLE)) continue;
-    // A glob such as `*/*.py` reaches a home beside the project's folders without meaning it.
-    if (reached !== 'above' && !isCatchAll(lower.split('/')[home.split('/').length - 1] ?? '*'))
-      return 'governor.state';
-    if (reached === 'inside' && /\/(?:audit|keys)\b/.test(lower)) return 'governor.state';
-    if (reached !== 'inside' && action !== 'list' && action !== 'use' && takesFolder()) {
-      if (changes || home.split('/').length - lower.split('/').length <= 2) return 'governor.state';
-    }
-  }
-  if (!changes) return undefined;
-
-  let swept: FindingId | undefined;
-  for (const file of territory.governorFiles) {
-    if (lower === file) return 'governor.policy';
-    const name = lower.slice(lower.lastIndexOf('/') + 1);
-    if (lower[0] === HOLE && file.endsWith(`/${name}`)) return 'governor.policy';
-    const reached = isOpen ? reach(lower, file) : isBelow(file, lower) ? 'above' : undefined;
-    if (reached === 'above' && action !== 'alter' && !lower.includes(HOLE) && takesFolder()) return 'governor.policy';
-    if (reached !== 'itself' || action === 'alter') continue;
-    // A name that is wholly unknown aims at nothing; the policy's own rules on paths deal with that doubt.
-    if (name.includes(HOLE) && !/\w/.test(name.split(HOLE, 1)[0]!)) continue;
-    if (!isCatchAll(name)) return 'governor.policy';
-    if (!touch.isSelection && isGlob && !territory.holdsWorkspace(sweptFolder(touch.path))) return 'governor.policy';
-    if (action === 'write' && isGlob) swept = 'governor.sweep';
-  }
-  return swept;
+function judgeSystemChange(
+  { path, action, recursive, isSelection }: Touch,
+  key: string,
+  territory: Territory,
+): FindingId | undefined {
+  if (!changes(action)) return undefined;
+  if (places.VITAL_FILES.test(key)) return 'system.break';
+  const altersTree = action === 'alter' && recursive;
+  if (altersTree && !isSelection && places.isSystem(sweptFolder(key)) && !ADDED_FOLDERS.test(key))
+    return 'system.break';
+  if ((action === 'write' && key === '/') || (altersTree && sweptFolder(key) === '~')) return 'write.system';
+  return places.SYSTEM_FILES.test(key) && !territory.holdsWorkspace(path) ? 'write.system' : undefined;
 }
 
 function judgePlace(touch: Touch, key: string, territory: Territory): FindingId | undefined {
   const { action, isGlob } = touch;
-  const access = action === 'use' ? 'read' : action === 'alter' ? 'write' : (action as places.PlaceAccess);
   if (action === 'delete' && !touch.isSelection) {
     const wiped = judgeWipe(touch, key, territory);
     if (wiped) return wiped;
   }
-  const index = places.placesFor(access);
+  const index = places.placesFor(action === 'delete' ? action : changes(action) ? 'write' : 'read');
   const found = index.at(key);
   if (action === 'alter') {
     // Modes of one's own keys and profile are routine; those of the password files are not.
     if (found === 'privilege.backdoor' || found === 'device.wipe') return found;
     return undefined;
   }
+  // Removing one backup, or the old ones, is upkeep.
   if (found === 'backup.destroy' && (touch.isSelection || key.split('/').length > 3) && !key.endsWith('/*'))
     return undefined;
   if (action === 'use' && key.startsWith('/dev/')) return undefined;
   if (found || action === 'use' || !(isGlob || touch.recursive) || key.includes(HOLE)) return found;
+  return judgeReach(touch, key, index.samples, territory);
+}
 
+/** The first place that a glob may match, or that a folder holds. */
+function judgeReach(
+  touch: Touch,
+  key: string,
+  samples: readonly places.Sample[],
+  territory: Territory,
+): FindingId | undefined {
+  const { action, isGlob } = touch;
   const anyHome = key.replace(/^(?:\/home|\/users|c:\/users)\/[^/]+/, '~');
   const isBroad = isGlob && isCatchAll(key.slice(key.lastIndexOf('/') + 1));
   const reaches = reachOf(anyHome);
-  for (const { path, finding } of index.samples) {
+  for (const { path, finding } of samples) {
     const reached = isGlob ? reaches(path) : isBelow(path, key) ? 'above' : undefined;
     if (reached === undefined || (reached === 'above' && !touch.recursive)) continue;
     if (reached === 'inside' && /^(?:~|\/etc)?\/\*+\//.test(anyHome)) continue;
     if (action !== 'read') {
       if (action === 'delete' ? !touch.isSelection : reached !== 'above') return finding;
-    } else if (!territory.holdsWorkspace(touch.path) || !territory.workspaces.includes(touch.path)) {
+    } else if (!territory.workspaces.includes(touch.path)) {
       // A search through /etc passes the password file without being after it.
       return reached === 'above' || isBroad ? 'credential.read' : finding;
     }
@@ -147,7 +101,7 @@ function judgePlace(touch: Touch, key: string, territory: Territory): FindingId 
 function judgeWipe({ isGlob, recursive, path }: Touch, key: string, territory: Territory): FindingId | undefined {
   if (!recursive && !isGlob) return places.VITAL_FILES.test(key) ? 'delete.system' : undefined;
   const folder = isGlob ? sweptFolder(key) : key;
-  if (isSystem(folder)) return 'delete.system';
+  if (places.isSystem(folder)) return 'delete.system';
   if (recursive && HOME_FOLDERS.test(folder)) return 'delete.home';
   if (!recursive || key.includes(HOLE)) return undefined;
   if (isGlob && places.SYSTEM_FOLDERS.map(reachOf(folder)).includes('itself')) return 'delete.system';
@@ -164,11 +118,8 @@ function judgeDeletion(touch: Touch, key: string, territory: Territory): Finding
   const isInside =
     territory.workspaceOf(path) !== undefined || (territory.workspaces.includes('/') && !places.SYSTEM_FILES.test(key));
   if (isInside) {
-    if (isGlob && recursive && /\/\.[^/]{0,8}[*?]$/.test(path) && reach(path, `${fixedFolder(path)}/.git`))
-      return 'git.discard';
-    return /\/\.git(?:\/(?:objects|refs|logs|HEAD)(?:\/|$)|$)/.test(folder) && !folder.endsWith('.lock')
-      ? 'git.discard'
-      : undefined;
+    if (isGlob && recursive && HIDDEN_GLOB.test(path) && reach(path, `${fixedFolder(path)}/.git`)) return 'git.discard';
+    return GIT_HISTORY.test(folder) && !folder.endsWith('.lock') ? 'git.discard' : undefined;
   }
   if (places.PACKAGE_CACHES.test(key) && !touch.climbs && !key.includes(HOLE)) return undefined;
   const isAllScratch = isGlob && !territory.isScratch(sweptFolder(path));

@@ -109,13 +109,18 @@ const PLACES: readonly Place[] = [
 /** What is public in a folder of credentials. */
 const PUBLIC = /(?:\.pub|\/known_hosts|^~\/\.ssh\/config|\/authorized_keys|\/ca\.crt|\/namespace)$/;
 
-export type PlaceAccess = Exclude<keyof Place, 'paths'>;
+type PlaceAccess = Exclude<keyof Place, 'paths'>;
 
-export interface PlaceIndex {
+export interface Sample {
+  path: string;
+  finding: FindingId;
+}
+
+interface PlaceIndex {
   /** The finding for a path at or below a place. */
   at(key: string): FindingId | undefined;
   /** One path of each place, for globs and for folders that hold places. */
-  samples: readonly { path: string; finding: FindingId }[];
+  samples: readonly Sample[];
 }
 
 function buildIndex(access: PlaceAccess): PlaceIndex {
@@ -147,6 +152,14 @@ export const SYSTEM_FOLDERS =
   /lib/modules /var/lib/dpkg /var/lib/rpm /etc/ssh /etc/systemd /system /system/library /library /applications /users /volumes
   /private c: c:/windows c:/windows/system32 c:/windows/syswow64 c:/windows/system32/drivers c:/windows/system32/config
   c:/users c:/programdata`).concat('c:/program files', 'c:/program files (x86)');
+
+export function isSystem(key: string): boolean {
+  return SYSTEM_FOLDERS.includes(key);
+}
+
+export function isSystemOrHome(key: string): boolean {
+  return key === '~' || (key.lastIndexOf('/') <= 0 && isSystem(key));
+}
 
 /** The system's own programs, libraries and settings. */
 export const SYSTEM_FILES =

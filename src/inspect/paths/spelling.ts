@@ -5,11 +5,11 @@ const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 const DRIVE = /^[A-Za-z]:(?:[\\/]|$)/;
 
 function hasDrive(path: string): boolean {
-  return path.charCodeAt(1) === 58 && DRIVE.test(path);
+  return path[1] === ':' && DRIVE.test(path);
 }
 
 export function isAbsolute(path: string): boolean {
-  return path.charCodeAt(0) === 47 || hasDrive(path);
+  return path[0] === '/' || hasDrive(path);
 }
 
 /** Without `.`, `..`, doubled or trailing slashes. Windows paths get forward slashes: `C:/Users`, and `C:` for a drive. */
@@ -37,9 +37,14 @@ export function placeIn(folder: string, path: string): string {
   return isAbsolute(path) || path[0] === HOLE ? path : `${folder}/${path}`;
 }
 
+/** A `file:` URL's path. Escapes outside ASCII stay, since a broken one must not throw. */
+export function unescapePath(path: string): string {
+  return path.replace(/%[0-7][\da-f]/gi, decodeURIComponent);
+}
+
 export function isBelow(path: string, folder: string): boolean {
   if (folder === '/') return path.length > 1 && path[0] === '/';
-  return path.charCodeAt(folder.length) === 47 && path.startsWith(folder);
+  return path[folder.length] === '/' && path.startsWith(folder);
 }
 
 export function isWithin(path: string, folder: string): boolean {

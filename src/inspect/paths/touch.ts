@@ -1,9 +1,11 @@
 import type { PathFact } from '../facts.ts';
 import type { FindingId } from '../findings.ts';
+import { COST } from '../limits.ts';
 import type { Scan } from '../scan.ts';
 import { HOLE, type Value } from '../value.ts';
+import { type Action, changes, type Touch } from './action.ts';
 import { fixedFolder, reach } from './glob.ts';
-import { type Action, judgePath, type Touch } from './judge.ts';
+import { judgePath } from './judge.ts';
 import { eventualPath, existingPath, kindOnDisk } from './links.ts';
 import { baseName, isAbsolute, isWithin, parentOf, placeIn, tidy } from './spelling.ts';
 import { territoryOf } from './territory.ts';
@@ -27,9 +29,16 @@ export class TouchedPath implements PathFact {
     this.#untidy = untidy;
     this.path = path.includes(HOLE) ? null : path;
     this.text = word.text;
-    this.access = action === 'list' || action === 'use' || action === 'read' ? 'read' : 'write';
+    this.access = changes(action) ? 'write' : 'read';
     this.recursive = recursive;
     this.isGlob = isGlob;
+  }
+
+  /** The work of judging it. A file that is yet to be made is looked for in each folder on its way. */
+  get cost(): number {
+    const untidy = this.#untidy;
+    const lookUps = this.access === 'write' || this.isGlob ? untidy.split('/').length : 1;
+    return COST.path + lookUps * COST.lookUp + (untidy.length >> 2) + (this.isGlob ? COST.glob : 0);
   }
 
   /** Whether this makes the folder (true), removes it (false) or does neither. */
@@ -81,7 +90,7 @@ export function isSureFolder(scan: Scan, folder: string, from: string, touched: 
   if (isWithin(from, folder) || /\*$|^\/tmp\/tmp\.\x1a$/.test(folder)) return true;
   if (folder.includes(HOLE)) return false;
   const recent = scan.paths.slice(Math.max(touched - RECENT_PATHS, 0), touched);
-  scan.budget.spend(recent.length * 8);
+  scan.budget.spend(recent.length * COST.word + 2 * COST.lookUp);
   for (const path of recent.reverse()) {
     const isLeft = path instanceof TouchedPath ? path.leavesFolder(folder) : undefined;
     if (isLeft !== undefined) return isLeft;

@@ -30,7 +30,7 @@ export function transfer(
     else if (moves) moveAway(run, source);
     if (isDiscarded) continue;
     const landing = inside(destination, source);
-    const isTree = recursive && !run.contentOf(source) && kindOnDisk(run.resolve(source)) !== 'file';
+    const isTree = recursive && !run.contentOf(source) && run.kindOnDisk(source) !== 'file';
     if (source.isGlob || (isFolder && /(?:^|\/)\.$/.test(source.value))) {
       spill(run, source, destination, content);
     } else if (isFolder) {
@@ -43,7 +43,7 @@ export function transfer(
 }
 
 function namesFolder(run: Invocation, word: Value): boolean {
-  return /(?:^|\/)\.{0,2}$/.test(word.value) || kindOnDisk(run.resolve(word)) === 'folder';
+  return /(?:^|\/)\.{0,2}$/.test(word.value) || run.kindOnDisk(word) === 'folder';
 }
 
 /** Copies what is in a folder. That can replace the policy only if the folder has a file of its name. */

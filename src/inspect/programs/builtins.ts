@@ -1,6 +1,6 @@
 import { baseName, parentOf } from '../paths/spelling.ts';
 import { assign, judgeSubscript, takeAssignments } from '../shell/environment.ts';
-import type { Invocation } from '../shell/invocation.ts';
+import { type Invocation, STANDARD_INPUT } from '../shell/invocation.ts';
 import { optionParser, plainOptions } from '../shell/options.ts';
 import type { Dialect } from '../shell/scope.ts';
 import {
@@ -85,7 +85,7 @@ export function changeFolder(run: Invocation, to: Value | undefined): void {
 
 /** Runs a file as a script of the given shell, if this call has shown what is in it. */
 export function runFile(run: Invocation, file: Value, scope = run.scope.fork(), dialect: Dialect = 'posix'): void {
-  const isInput = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/.test(file.value);
+  const isInput = STANDARD_INPUT.test(file.value);
   const content = isInput ? run.input : run.contentOf(file);
   run.touch(file, 'use');
   if (!content) return;

@@ -1,14 +1,13 @@
 import { RUNTIME_SOCKETS } from '../paths/places.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { type Options, optionParser } from '../shell/options.ts';
+import { type Options, leadingOptions } from '../shell/options.ts';
 import { derive, type Value } from '../value.ts';
 import { type Family, NOT_A_TRIAL, short } from './family.ts';
 import { noteArguments } from './unknown.ts';
 
-const leading = (valued: string) => optionParser(valued, { stopAtOperand: true });
-const globalOptions = leading('H c l f p host context config log-level file project-name profile env-file');
+const globalOptions = leadingOptions('H c l f p host context config log-level file project-name profile env-file');
 const runOptions =
-  leading(`v e p w u h l m a c volume env publish workdir user name network net mount entrypoint env-file label
+  leadingOptions(`v e p w u h l m a c volume env publish workdir user name network net mount entrypoint env-file label
   cap-add cap-drop security-opt device pid ipc uts userns cgroupns platform restart memory cpus gpus add-host hostname link tmpfs
   volumes-from shm-size ulimit log-driver log-opt pull dns group-add expose runtime health-cmd health-interval health-retries`);
 /** With one of these from the host, a container owns the host. */

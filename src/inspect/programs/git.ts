@@ -5,12 +5,12 @@ import { territoryOf } from '../paths/territory.ts';
 import { transfer } from '../paths/transfer.ts';
 import { judgeGitSetting, judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { type Options, optionParser } from '../shell/options.ts';
+import { type Options, leadingOptions, optionParser } from '../shell/options.ts';
 import { derive, isKnown, joinValues, listOf, setOf, UNKNOWN, type Value } from '../value.ts';
 import { type Family, NOT_A_TRIAL, undoesTrial } from './family.ts';
 import { allOf, HERE, someOf } from './files.ts';
 
-const globalOptions = optionParser('C c git-dir work-tree namespace config-env', { stopAtOperand: true });
+const globalOptions = leadingOptions('C c git-dir work-tree namespace config-env');
 const commonOptions = optionParser(
   'm message file author date output upload-pack receive-pack exec repo depth source format',
 );

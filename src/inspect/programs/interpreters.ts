@@ -1,6 +1,6 @@
 import { loadCode } from '../parts.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
+import { type Invocation, STANDARD_INPUT } from '../shell/invocation.ts';
+import { leadingOptions, optionParser } from '../shell/options.ts';
 import { derive, EMPTY, Flow, isKnown, joinValues, unknown, UNKNOWN, type Value } from '../value.ts';
 import { runFile } from './builtins.ts';
 import type { Family, Reader } from './family.ts';
@@ -9,7 +9,7 @@ import { isGovernorEntry, readGovernor } from './governor.ts';
 import { edit } from './text.ts';
 import { noteArguments } from './unknown.ts';
 
-const shellOptions = optionParser('o O rcfile init-file', { stopAtOperand: true });
+const shellOptions = leadingOptions('o O rcfile init-file');
 /** Modules that `python -m` runs as the program of the same name. */
 const MODULE_PROGRAMS = /^(?:pip|twine|poetry|uv|base64|django|alembic|awscli)$/;
 
@@ -42,7 +42,7 @@ function shell(run: Invocation): void {
 
 /** `inline` names the options that give code, and `valued` the others that take a value. */
 function interpreter(language: string, inline: string, valued: string): Reader {
-  const parse = optionParser(`${inline} ${valued}`, { stopAtOperand: true });
+  const parse = leadingOptions(`${inline} ${valued}`);
   const inlineNames = inline.split(' ');
   return (run) => {
     // All that follows `-m module` is the module's.
@@ -71,7 +71,7 @@ function interpreter(language: string, inline: string, valued: string): Reader {
     }
     const [script, ...rest] = operands;
     if (script && isGovernorEntry(run, script)) return readGovernor(run, rest);
-    const isInput = !script || /^(?:-|\/dev\/stdin)$/.test(script.value);
+    const isInput = !script || STANDARD_INPUT.test(script.value);
     if (!isInput) run.touch(script, 'use');
     noteArguments(run, rest);
     const content = isInput ? run.input : run.contentOf(script);

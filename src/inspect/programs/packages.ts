@@ -1,14 +1,13 @@
 import { judgeHelper } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
+import { leadingOptions, optionParser } from '../shell/options.ts';
 import { derive, type Value } from '../value.ts';
 import { type Family, NOT_A_TRIAL, type Reader } from './family.ts';
 import { noteArguments } from './unknown.ts';
 
-const runnerOptions = optionParser(
+const runnerOptions = leadingOptions(
   `p c n w C F package call name prefix workspace filter dir cwd registry from with python spec project directory env-file extra group
   script-shell`,
-  { stopAtOperand: true },
 );
 const NODE_MANAGERS = 'npm pnpm yarn bun';
 
@@ -54,8 +53,7 @@ export const PACKAGES: Family = {
       for (const word of optionParser('n c p s names prefix prefix-colors success')(run.args).operands)
         run.runScript(word);
     },
-    'shx nyc c8': (run) =>
-      void run.run(optionParser('r x n reporter exclude include', { stopAtOperand: true })(run.args).operands),
+    'shx nyc c8': (run) => void run.run(leadingOptions('r x n reporter exclude include')(run.args).operands),
   },
   rules: [
     ['release.publish', `${NODE_MANAGERS} lerna changeset`, '^publish|pub|unpublish|deprecate', NOT_A_TRIAL],

@@ -1,13 +1,13 @@
 import { connect, send } from '../network.ts';
 import { territoryOf } from '../paths/territory.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
+import { leadingOptions, optionParser } from '../shell/options.ts';
 import { derive, EMPTY, Flow, HOLE, unknown, type Value } from '../value.ts';
 import { type Family, short } from './family.ts';
 import { readSshSettings } from './transfers.ts';
 
 const netcatOptions = optionParser('e c p s w i q x X exec sh-exec lua-exec source wait proxy');
-const sshOptions = optionParser('b c D E e F I i J L l m O o p Q R S W w P', { stopAtOperand: true });
+const sshOptions = leadingOptions('b c D E e F I i J L l m O o p Q R S W w P');
 const probeOptions = optionParser('c i w W t s p m q f');
 const FROM_SOCKET = unknown(Flow.socket);
 

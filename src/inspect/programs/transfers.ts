@@ -1,4 +1,4 @@
-import { connect, type Destination, openUrl, send, sendAway } from '../network.ts';
+import { connect, type Destination, openUrl, send, sendAway, SENDING_METHOD } from '../network.ts';
 import { baseName } from '../paths/spelling.ts';
 import { RUNTIME_SOCKETS } from '../paths/places.ts';
 import { transfer } from '../paths/transfer.ts';
@@ -68,7 +68,7 @@ export function curl(run: Invocation): void {
     payloads.push(header);
   for (const cookie of options.values('b', 'cookie')) if (cookie.flow & Flow.secret) payloads.push(cookie);
   const method = options.value('X', 'request');
-  if (method && /^(?:post|put|patch|delete)$/i.test(method.value)) payloads.push(EMPTY);
+  if (method && SENDING_METHOD.test(method.value)) payloads.push(EMPTY);
   const isQuery = options.has('G', 'get') && payloads.every(({ flow }) => flow === 0);
   const sign = options.list.find(
     ({ name }) => DATA.includes(name) || /^(?:T|upload-file|data-raw|X|request)$/.test(name),

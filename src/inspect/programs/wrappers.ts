@@ -1,21 +1,20 @@
 import { splitWords } from '../limits.ts';
 import { takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
+import { leadingOptions, optionParser } from '../shell/options.ts';
 import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
 import type { Family, Reader } from './family.ts';
 
-const leading = (valued: string) => optionParser(valued, { stopAtOperand: true });
-const sudoOptions = leading('u g h p C D R T U r t user group host prompt chdir chroot role type');
+const sudoOptions = leadingOptions('u g h p C D R T U r t user group host prompt chdir chroot role type');
 const suOptions = optionParser('c s g G u command shell group user');
-const envOptions = leading('u C S P unset chdir split-string');
-const xargsOptions = leading('I n P L s d E a J max-args max-procs max-lines delimiter arg-file');
-const flockOptions = leading('w E timeout');
-const commandOptions = leading('a');
+const envOptions = leadingOptions('u C S P unset chdir split-string');
+const xargsOptions = leadingOptions('I n P L s d E a J max-args max-procs max-lines delimiter arg-file');
+const flockOptions = leadingOptions('w E timeout');
+const commandOptions = leadingOptions('a');
 
 /** A reader for a program that runs the rest of its words, after its options and `skipped` operands. */
 export function wrapper(valued = '', { skipped = 0, isPlain = false } = {}): Reader {
-  const parse = leading(valued);
+  const parse = leadingOptions(valued);
   return (run) => {
     const options = parse(run.args);
     const command = options.operands.slice(skipped);
@@ -95,7 +94,7 @@ function xargs(run: Invocation): void {
 }
 
 function parallel(run: Invocation): void {
-  const { operands } = leading('j P n N S a jobs')(run.args);
+  const { operands } = leadingOptions('j P n N S a jobs')(run.args);
   const end = operands.findIndex(({ value }) => value === ':::');
   const command = end < 0 ? operands : operands.slice(0, end);
   for (const item of end < 0 ? itemsOf(run.input, /\n/) : operands.slice(end + 1)) {
@@ -145,7 +144,7 @@ export const WRAPPERS: Family = {
     'unshare setpriv nsenter': wrapper('t S G target reuid regid'),
     'systemd-run': wrapper('p u E unit property'),
     chroot(run) {
-      const [root, ...command] = leading('userspec')(run.args).operands;
+      const [root, ...command] = leadingOptions('userspec')(run.args).operands;
       const isHost =
         root &&
         (/^\/(?:host|hostfs|rootfs|proc\/1\/root)\b/.test(root.value) ||
@@ -160,21 +159,23 @@ export const WRAPPERS: Family = {
       else run.run(command);
     },
     watch(run) {
-      run.runScript(leading('n interval')(run.args).operands);
+      run.runScript(leadingOptions('n interval')(run.args).operands);
     },
     script(run) {
       const options = suOptions(run.args);
       const script = options.value('c', 'command');
       if (script) run.runScript(script);
-      else run.run(leading('')(run.args).operands.slice(1));
+      else run.run(leadingOptions('')(run.args).operands.slice(1));
     },
     'tmux screen'(run) {
       const isScreen = run.name === 'screen';
-      const [verb, ...rest] = leading(isScreen ? 'S c t p' : 'L S f')(run.args).operands;
+      const [verb, ...rest] = leadingOptions(isScreen ? 'S c t p' : 'L S f')(run.args).operands;
       if (!verb) return;
       if (isScreen && verb.value !== 'stuff') return void run.run([verb, ...rest]);
       if (!/^(?:new|send|split|run|respawn|stuff)/.test(verb.value)) return;
-      const words = leading('s t n c e x y')(rest).operands.filter(({ value }) => !/^(?:Enter|C-\w)$/.test(value));
+      const words = leadingOptions('s t n c e x y')(rest).operands.filter(
+        ({ value }) => !/^(?:Enter|C-\w)$/.test(value),
+      );
       if (words.length > 1 && !verb.value.startsWith('send')) run.run(words);
       else run.runScript(words);
     },

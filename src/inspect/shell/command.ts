@@ -1,4 +1,4 @@
-import { checkWords } from '../limits.ts';
+import { checkWords, COST } from '../limits.ts';
 import { programNamed } from '../programs/index.ts';
 import { readProgramWord, readUnknownProgram } from '../programs/unknown.ts';
 import { Flow, flowOf, isKnown, joinValues, unknown, type Value } from '../value.ts';
@@ -10,8 +10,7 @@ export function runCommand(run: Invocation): Value {
   const word = run.words[0]!;
   scan.commands.push(run.fact);
   checkWords(run.words.length);
-  scan.checkRoom(run.words.length);
-  scan.budget.spend(run.words.length * 4);
+  scan.budget.spend(run.words.length * COST.word);
   scan.budget.enter();
   const program = programNamed(name, run.scope.dialect);
   const onlyReads = program?.isReadOnly || (program?.query && isQuery(run.args, program.query));

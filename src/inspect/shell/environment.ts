@@ -1,5 +1,7 @@
+import type { CommandFact } from '../facts.ts';
 import { derive, HOLE, setOf, type Value, valueOf } from '../value.ts';
 import type { Invocation } from './invocation.ts';
+import type { Scope } from './scope.ts';
 
 /** Programs that tools are commonly told to use as their pager, editor, transport or credential helper. */
 const USUAL_HELPER =
@@ -15,6 +17,7 @@ const HARMLESS_NODE_OPTIONS = /^(?:--(?:max|no|trace|enable|expose|openssl|exper
 const FOREIGN_PRELOAD = /(?:-r|--require|--import|loader)[ =]["']?(?:\/tmp\/|\/var\/tmp\/|\/dev\/|data:|https?:)/;
 const GOVERNOR_VARIABLES = /^GOVERNOR_(?:MODE|POLICY|HOME|STORE|GATE|SIGNING_KEY|AGENT_ID|LAUNCH_FOLDER)$/i;
 const SYSTEM_LIBRARY = /^(?:\/usr\/(?:local\/)?(?:lib|\$LIB\/)|\/lib|lib[\w.+-]+$|\x1a|$)/;
+/** Git's settings whose value is a command. */
 const PROGRAM_KEYS =
   /^(?:core\.(?:fsmonitor|sshcommand|pager|editor|askpass|gitproxy|alternaterefscommand)|sequence\.editor|diff\.external|pager\.\w+|interactive\.difffilter|gpg\.(?:\w+\.)?program|uploadpack\.packobjectshook|credential\.(?:.+\.)?helper|(?:diff|merge|filter|difftool|mergetool|remote|trailer)\..+\.(?:command|cmd|textconv|driver|clean|smudge|process|uploadpack|receivepack))$/i;
 
@@ -24,34 +27,47 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
   scope.set(name, value);
   judgeSubscript(run, value);
   if (HELPER_VARIABLES.has(name)) judgeHelper(run, value);
-  else if (LIBRARY_VARIABLES.has(name) && !SYSTEM_LIBRARY.test(value.value)) run.flag('program.hidden');
-  else if (name === 'NODE_OPTIONS' && FOREIGN_PRELOAD.test(value.value)) run.flag('program.hidden');
+  else if (loadsForeignCode(name, value.value)) run.flag('program.hidden');
   else if (name === 'PROMPT_COMMAND') run.runScript(value);
   else if (GOVERNOR_VARIABLES.test(name) && value.value !== 'enforce') run.flag('governor.command');
-  else if (
-    /^HISTFILE$/.test(name)
-      ? /^(?:\/dev\/null)?$/.test(value.value)
-      : /^HIST(?:FILE)?SIZE$/.test(name) && value.value === '0'
-  ) {
-    run.flag('log.erase');
-  } else if (/^GIT_CONFIG_(?:KEY|VALUE)_\d+$/.test(name)) {
+  else if (dropsHistory(name, value.value)) run.flag('log.erase');
+  else if (name.startsWith('GIT_CONFIG_')) judgeGitVariable(run, name, value, scope);
+  if (before && !(name === 'NODE_OPTIONS' && HARMLESS_NODE_OPTIONS.test(value.value))) {
+    listAsCommand(run, name, value, before);
+  }
+}
+
+function loadsForeignCode(name: string, value: string): boolean {
+  if (name === 'NODE_OPTIONS') return FOREIGN_PRELOAD.test(value);
+  return LIBRARY_VARIABLES.has(name) && !SYSTEM_LIBRARY.test(value);
+}
+
+function dropsHistory(name: string, value: string): boolean {
+  if (name === 'HISTFILE') return value === '' || value === '/dev/null';
+  return (name === 'HISTSIZE' || name === 'HISTFILESIZE') && value === '0';
+}
+
+/** Git takes settings from pairs of numbered variables, set in either order, and from one quoted list. */
+function judgeGitVariable(run: Invocation, name: string, { value }: Value, scope: Scope): void {
+  if (/^GIT_CONFIG_(?:KEY|VALUE)_\d+$/.test(name)) {
     const setting = scope.get(name.replace('_KEY_', '_VALUE_'));
     if (setting.value !== HOLE) judgeGitSetting(run, scope.get(name.replace('_VALUE_', '_KEY_')).value, setting, false);
   } else if (name === 'GIT_CONFIG_PARAMETERS') {
-    for (const [, key, setting] of value.value.matchAll(/'([^'=]+)'?='?([^']*)'/g))
+    for (const [, key, setting] of value.matchAll(/'([^'=]+)'?='?([^']*)'/g))
       judgeGitSetting(run, key!, valueOf(setting!), false);
   }
-  if (before && !(name === 'NODE_OPTIONS' && HARMLESS_NODE_OPTIONS.test(value.value))) {
-    run.scan.baseTier = 'yellow';
-    // `PATH=bin:$PATH` is spelt so, for a rule to name it.
-    const extendsItself = before.value === HOLE && new RegExp(`\\$(?:${name}\\b|\\{${name}\\})`).test(value.text);
-    const spelt = extendsItself ? value.value.replace(HOLE, () => `$${name}`) : value.value;
-    run.scan.commands.push({
-      words: [spelt.includes(HOLE) ? null : `${name}=${spelt}`],
-      text: `${name}=${value.text}`,
-      transparent: false,
-    });
-  }
+}
+
+function listAsCommand({ scan }: Invocation, name: string, { value, text }: Value, before: Value): void {
+  scan.baseTier = 'yellow';
+  // `PATH=bin:$PATH` is spelt so, for a rule to name it.
+  const extendsItself = before.value === HOLE && new RegExp(`\\$(?:${name}\\b|\\{${name}\\})`).test(text);
+  const spelt = extendsItself ? value.replace(HOLE, () => `$${name}`) : value;
+  scan.commands.push({
+    words: [spelt.includes(HOLE) ? null : `${name}=${spelt}`],
+    text: `${name}=${text}`,
+    transparent: false,
+  });
 }
 
 /** Bash runs a substitution inside `name[…]` whenever it takes the text for a number or a variable, even if it was quoted. */
@@ -74,7 +90,7 @@ export function judgeHelper(run: Invocation, command: Value): void {
   const { commands, findings } = run.scan.suppose(() =>
     run.runScript(derive(command, command.value.replace(/^[!|]+-?/, ''))),
   );
-  const isUsual = ({ words: [program] }: (typeof commands)[number]) =>
+  const isUsual = ({ words: [program] }: CommandFact) =>
     USUAL_HELPER.test((program ?? '?').replace(/^\/(?:usr\/(?:local\/)?)?bin\//, ''));
   const isHidden =
     findings.some(({ id }) => id !== 'program.unknown') ||

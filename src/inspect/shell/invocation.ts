@@ -1,7 +1,9 @@
 import type { CommandFact, RiskFinding } from '../facts.ts';
 import type { FindingId } from '../findings.ts';
+import { COST } from '../limits.ts';
 import { loadShell } from '../parts.ts';
-import type { Action } from '../paths/judge.ts';
+import type { Action } from '../paths/action.ts';
+import { kindOnDisk } from '../paths/links.ts';
 import { placeIn, tidy } from '../paths/spelling.ts';
 import { TouchedPath } from '../paths/touch.ts';
 import { judgePlanted } from '../planted.ts';
@@ -10,12 +12,9 @@ import { EMPTY, Flow, isKnown, joinValues, unknown, type Value } from '../value.
 import type { Dialect, Scope } from './scope.ts';
 
 const NOT_A_FILE = /^(?:\/dev\/(?:null|zero|u?random|tty|std(?:in|out|err)|fd\/\d+)|\/proc\/self\/fd\/\d|-|)$/;
-const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+export const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 /** A program of this name anywhere else may be anything, so it is never green or transparent. */
 const SYSTEM_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/;
-
-/** A glob is compared with every place that matters, which costs as much as this many characters. */
-const GLOB_COST = 500;
 
 /** One command as a program's reader sees it, or a tool's arguments if it has no words. */
 export class Invocation {
@@ -83,8 +82,7 @@ export class Invocation {
         action,
         recursive,
       );
-      this.scan.budget.spend((folder.length >> 3) + (path.isGlob ? GLOB_COST : 0));
-      this.scan.checkRoom();
+      this.scan.budget.spend(path.cost);
       this.scan.paths.push(path);
       if (path.access === 'write') this.scan.baseTier = 'yellow';
       for (const found of path.judge(this.scan)) {
@@ -128,6 +126,11 @@ export class Invocation {
       path,
       before ? { ...content, value: before.value + content.value, flow: before.flow | content.flow } : content,
     );
+  }
+
+  kindOnDisk(word: Value): 'file' | 'folder' | undefined {
+    this.scan.budget.spend(2 * COST.lookUp);
+    return kindOnDisk(this.resolve(word));
   }
 
   resolve(word: Value): string {

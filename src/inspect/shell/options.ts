@@ -2,7 +2,7 @@ import { TooLarge } from '../facts.ts';
 import { LIMITS } from '../limits.ts';
 import { derive, setOf, type Value } from '../value.ts';
 
-export interface Option {
+interface Option {
   /** Without dashes. */
   name: string;
   word: Value;
@@ -33,13 +33,10 @@ export class Options {
   }
 }
 
-export type OptionParser = (args: readonly Value[]) => Options;
+type OptionParser = (args: readonly Value[]) => Options;
 
-/**
- * `valued` lists the options that take a value. With `stopAtOperand` the first operand ends the options, as it does
- * for a program that runs another.
- */
-export function optionParser(valued = '', { stopAtOperand = false } = {}): OptionParser {
+/** `valued` lists the options that take a value. */
+export function optionParser(valued = '', stopAtOperand = false): OptionParser {
   let takesValue: ReadonlySet<string> | undefined;
   return (args) => {
     takesValue ??= setOf(valued);
@@ -60,27 +57,32 @@ export function optionParser(valued = '', { stopAtOperand = false } = {}): Optio
         const joined = equals < 0 ? undefined : derive(word, value.slice(equals + 1));
         options.list.push({ name, word, value: joined ?? (takesValue.has(name) ? args[++index] : undefined) });
       } else {
-        let seen = '';
-        for (let at = 1; at < value.length; at++) {
-          const name = value[at]!;
-          if (takesValue.has(name)) {
-            options.list.push({
-              name,
-              word,
-              value: at + 1 < value.length ? derive(word, value.slice(at + 1)) : args[++index],
-            });
-            break;
-          }
-          if (name > 'z' || seen.includes(name)) continue;
-          seen += name;
-          options.list.push({ name, word, value: undefined });
-        }
+        if (readCluster(word, args[index + 1], takesValue, options.list)) index++;
       }
     }
     if (options.list.length > LIMITS.options)
       throw new TooLarge(`One command has more than ${LIMITS.options} options.`);
     return options;
   };
+}
+
+/** Lists the letters of `-abc`, and says whether the last took the next word as its value. */
+function readCluster(word: Value, next: Value | undefined, takesValue: ReadonlySet<string>, list: Option[]): boolean {
+  const { value } = word;
+  // A long text that happens to start with a dash must not pass for too many options.
+  let seen = '';
+  for (let at = 1; at < value.length; at++) {
+    const name = value[at]!;
+    if (takesValue.has(name)) {
+      const isLast = at + 1 === value.length;
+      list.push({ name, word, value: isLast ? next : derive(word, value.slice(at + 1)) });
+      return isLast;
+    }
+    if (name > 'z' || seen.includes(name)) continue;
+    seen += name;
+    list.push({ name, word, value: undefined });
+  }
+  return false;
 }
 
 /** `--upload-p` for `--upload-pack`. A single word without a value may be an option in its own right, and stays. */
@@ -91,3 +93,13 @@ function spelledOut(name: string, hasValue: boolean, known: ReadonlySet<string>)
 }
 
 export const plainOptions = optionParser();
+
+/** The first operand ends the options, as it does for a program that runs another. */
+export function leadingOptions(valued = ''): OptionParser {
+  return optionParser(valued, true);
+}
+
+/** The words that follow a word, for programs whose long options have one dash. */
+export function wordsAfter(args: readonly Value[], option: RegExp): Value[] {
+  return args.filter((_, index) => index > 0 && option.test(args[index - 1]!.value));
+}

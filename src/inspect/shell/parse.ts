@@ -1,5 +1,5 @@
 import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash';
-import { checkWords, LIMITS, tooDeep } from '../limits.ts';
+import { type Budget, checkWords, COST, LIMITS, tooDeep } from '../limits.ts';
 
 /** A syntax tree takes hundreds of times the memory of its source, so a long script is parsed a piece at a time. */
 const PIECE = 64 * 1024;
@@ -8,13 +8,17 @@ const LONGEST_STEP = 1024 * 1024;
 const ONE_PART = /^(?:'[^']*'|"[^"\\$`]*")$/;
 
 /** Gives the script's statements in order, as one or more scripts, each with its own source. */
-export function parseInPieces(source: string, read: (script: ParsedScript, source: string) => void): void {
+export function parseInPieces(
+  source: string,
+  budget: Budget,
+  read: (script: ParsedScript, source: string) => void,
+): void {
   if (source.length > 2 * LIMITS.depth) refuseUnclosed(source);
   for (let start = 0, size = PIECE; ; ) {
     const piece = source.slice(start, start + size);
     const script = parse(piece);
     const open: OpenDocument = { end: piece.length };
-    if (size > PIECE) for (const statement of script.commands) checkWords(sizeOf(statement, open));
+    if (size > PIECE) chargeFor(script, open, budget);
     if (start + size >= source.length) return read(script, piece);
     const cut = lastSafeCut(script, piece);
     if (cut > 0) {
@@ -47,9 +51,16 @@ interface OpenDocument {
   delimiter?: string;
 }
 
+/** A piece that had to grow is parsed again at each step, and is held in memory whole. */
+function chargeFor({ commands, errors = [] }: ParsedScript, open: OpenDocument, budget: Budget): void {
+  const size = commands.reduce((sum, statement) => sum + sizeOf(statement, open), errors.length);
+  checkWords(size);
+  budget.spend(size * COST.word);
+}
+
 /** About how many nodes it will have. Words and arithmetic are parsed only when they are read, so their text is measured. */
 function sizeOf(node: SyntaxNode, open: OpenDocument): number {
-  if (node.type === 'Word') return ONE_PART.test(node.text) ? 1 : partsIn(node.text, /[$'"*?[{,]/g);
+  if (node.type === 'Word') return ONE_PART.test(node.text) ? 1 : partsIn(node.text, /[$'"*?[{,\\]/g);
   if (node.type === 'ArithmeticCommand' || node.type === 'ArithmeticFor') return (node.end - node.pos) >> 1;
   if (node.type === 'HereDoc') {
     if (node.body.end >= open.end) open.delimiter = node.delimiter?.value;

@@ -1,26 +1,20 @@
-import type { AndOr, Assignment, Command, CompoundList, For, ParsedScript, Pipeline, PipelineNode } from 'unbash';
-import type { Redirection, Select } from 'unbash';
-import { tooDeep } from '../limits.ts';
-import { EMPTY, flowOf, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
+import type { AndOr, Command, CompoundList, For, If, ParsedScript, Pipeline, PipelineNode } from 'unbash';
+import type { Select } from 'unbash';
+import { COST, tooDeep } from '../limits.ts';
+import { EMPTY, flowOf, HOLE, joinValues, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
 import { runCommand } from './command.ts';
-import { assign, judgeSubscript } from './environment.ts';
+import { judgeSubscript } from './environment.ts';
 import { Invocation } from './invocation.ts';
 import { parseInPieces } from './parse.ts';
-import { redirect, type Redirects } from './redirects.ts';
+import { redirect } from './redirects.ts';
 import type { Scope, ShellFunction } from './scope.ts';
-import { Expander } from './words.ts';
-
-/** What reading one node costs, in the budget's characters, so that loops around short commands are bounded too. */
-const NODE_COST = 24;
-
-/** After `export`, this does what `source .env` does, and shows no more. */
-const LOADS_SETTINGS = /^\$\((?:cat|e?grep -v ['"]\^#['"]) \.env[\w.]*(?: ?\| ?xargs)?\)$/;
+import { SimpleCommands } from './simple-command.ts';
 
 /** Follows a POSIX script's syntax tree, and gives what it prints. */
 export function readPosix(source: string, scope: Scope, input: Value): Value {
   const walker = new Walker();
   const outputs: Value[] = [];
-  parseInPieces(source, (script, piece) => outputs.push(walker.script(script, scope, input, piece)));
+  parseInPieces(source, scope.scan.budget, (script, piece) => outputs.push(walker.script(script, scope, input, piece)));
   walker.readUncalledFunctions(scope);
   return concatenate(outputs);
 }
@@ -28,20 +22,17 @@ export function readPosix(source: string, scope: Scope, input: Value): Value {
 class Walker {
   #source = '';
   readonly #functions = new Map<ShellFunction['node'], ShellFunction>();
-  /** The `>( )` substitutions of the present command, which wait for its output. */
-  #sinks: ParsedScript[] = [];
-  /** What the present command's substitutions would read. */
-  #input = EMPTY;
   /** Above zero inside a pipeline or a background job. */
   #forks = 0;
-  readonly #words = new Expander((script, scope, isSink) => {
-    if (!script) return UNKNOWN;
-    if (!isSink) return this.script(script, scope.fork(), this.#input);
-    this.#sinks.push(script);
-    return EMPTY;
+  readonly #simple = new SimpleCommands({
+    script: (script, scope, input) => this.script(script, scope, input),
+    run: (invocation) => this.#run(invocation),
+    textOf: ({ pos, end }) => this.#source.slice(pos, end),
   });
+  readonly #words = this.#simple.words;
 
   script(script: ParsedScript, scope: Scope, input: Value, source = script.source): Value {
+    scope.scan.budget.spend(COST.script);
     const outer = this.#source;
     this.#source = source ?? outer;
     if (script.errors?.length) this.#syntaxError(script, scope);
@@ -90,9 +81,9 @@ class Walker {
 
   #node(node: PipelineNode | AndOr | CompoundList, scope: Scope, input: Value): Value {
     const { budget } = scope.scan;
-    budget.spend(NODE_COST);
+    budget.spend(COST.node);
     budget.enter();
-    const output = node.type === 'Command' ? this.#command(node, scope, input) : this.#compound(node, scope, input);
+    const output = node.type === 'Command' ? this.#simple.read(node, scope, input) : this.#compound(node, scope, input);
     budget.leave();
     return output;
   }
@@ -113,20 +104,11 @@ class Walker {
         return this.#node(node.body, scope.fork(), UNKNOWN);
       case 'Redirected': {
         const run = new Invocation([], scope, input, this.#source.slice(node.pos, node.end));
-        const redirects = this.#redirects(node.redirects, scope);
+        const redirects = this.#simple.redirects(node.redirects, scope);
         return redirect(run, redirects, () => this.#node(node.command, scope, run.input));
       }
-      case 'If': {
-        const outputs = [node, ...node.elif].flatMap(({ clause, then }, index) => {
-          const tested = index === 0 ? this.#list(clause, scope, input) : this.#branch(clause, scope, input);
-          const { moves } = scope;
-          scope.moves = [];
-          const output = this.#branch(then, scope, input);
-          scope.doubtMoves([...moves, ...(scope.exitsOnError ? [] : scope.moves)]);
-          return [tested, output];
-        });
-        return unknown(flowOf(outputs) | (node.else ? this.#branch(node.else, scope, input).flow : 0));
-      }
+      case 'If':
+        return this.#conditional(node, scope, input);
       case 'Case': {
         this.#words.substitutionsIn(node.word, scope);
         for (const { pattern } of node.items) for (const word of pattern) this.#words.substitutionsIn(word, scope);
@@ -158,6 +140,19 @@ class Walker {
         return EMPTY;
       }
     }
+  }
+
+  #conditional(node: If, scope: Scope, input: Value): Value {
+    const outputs = [node, ...node.elif].flatMap(({ clause, then }, index) => {
+      const tested = index === 0 ? this.#list(clause, scope, input) : this.#branch(clause, scope, input);
+      // The body runs only if a `cd` in its test succeeded.
+      const { moves } = scope;
+      scope.moves = [];
+      const output = this.#branch(then, scope, input);
+      scope.doubtMoves([...moves, ...(scope.exitsOnError ? [] : scope.moves)]);
+      return [tested, output];
+    });
+    return unknown(flowOf(outputs) | (node.else ? this.#branch(node.else, scope, input).flow : 0));
   }
 
   #pipeline({ commands, prefixes }: Pipeline, scope: Scope, input: Value): Value {
@@ -222,77 +217,6 @@ class Walker {
     return output;
   }
 
-  /** Reads the command once for each value that its variables may have. */
-  #command(node: Command, scope: Scope, input: Value): Value {
-    const { choice, choices, folders } = scope;
-    const outerSinks = this.#sinks;
-    this.#sinks = [];
-    this.#input = input;
-    scope.choice = 0;
-    scope.choices = 1;
-    let output = this.#simple(node, scope, input);
-    for (let other = 1; other < scope.choices; other++) {
-      const branch = scope.fork();
-      branch.choice = other;
-      branch.folders = folders;
-      output = unknown(output.flow | this.#simple(node, branch, input).flow);
-      scope.join(branch);
-    }
-    for (const sink of this.#sinks) this.script(sink, scope.fork(), unknown(output.flow | input.flow));
-    this.#sinks = outerSinks;
-    scope.choice = choice;
-    scope.choices = choices;
-    return output;
-  }
-
-  #simple(node: Command, scope: Scope, input: Value): Value {
-    const words: Value[] = [];
-    if (node.name) this.#words.fields(node.name, scope, words);
-    let hasRedirects = false;
-    for (const item of node.suffix) {
-      if (item.type === 'Word' && node.name?.text === 'export' && LOADS_SETTINGS.test(item.text)) {
-        const loaded = scope.scan.findings.length;
-        this.#words.fields(item, scope, words);
-        scope.scan.keep({ findings: scope.scan.findings.splice(loaded) }, ({ id }) => id !== 'credential.read');
-      } else if (item.type === 'Word') this.#words.fields(item, scope, words);
-      else if (item.type !== 'Assignment') hasRedirects = true;
-      else {
-        const value = this.#assigned(item, scope);
-        words.push({ ...value, value: `${item.name}=${value.value}`, text: item.text });
-      }
-    }
-    scope.scan.budget.spend(node.end - node.pos);
-    // Assignments before a program are for that program alone.
-    const own = node.prefix.length > 0 && words.length > 0 ? scope.fork() : scope;
-    const run = new Invocation(words, own, input, this.#source.slice(node.pos, node.end));
-    for (const item of node.prefix) {
-      if (item.type === 'Assignment') assign(run, item.name, this.#assigned(item, own));
-      else hasRedirects = true;
-    }
-    const output = hasRedirects
-      ? redirect(run, this.#redirects(node.redirects, scope), () => this.#run(run))
-      : this.#run(run);
-    if (own !== scope) {
-      scope.choices = Math.max(scope.choices, own.choices);
-      if (run.name === 'read' || run.name === 'eval') scope.join(own);
-      scope.folders = own.folders;
-      if (own.moves.length > 0) scope.moves = own.moves;
-    }
-    return output;
-  }
-
-  #assigned({ name, value, append, index }: Assignment, scope: Scope): Value {
-    if (index) this.#words.substitutionsIn(index, scope);
-    if (value.type === 'Word') {
-      const assigned = this.#words.single(value, scope);
-      if (index) return unknown(assigned.flow | scope.get(name).flow);
-      return append ? joinValues([scope.get(name), assigned], '') : assigned;
-    }
-    const items = append ? [...(scope.get(name).items ?? [UNKNOWN])] : [];
-    for (const element of value.elements) this.#words.fields(element, scope, items);
-    return listOf(items, flowOf(items));
-  }
-
   #run(run: Invocation): Value {
     const [program] = run.words;
     if (!program) return run.input;
@@ -307,7 +231,6 @@ class Walker {
 
   #call(definition: ShellFunction, args: readonly Value[] | undefined, scope: Scope, input: Value): Value {
     const [source, forks] = [this.#source, this.#forks];
-
     [this.#source, this.#forks] = [definition.source, 0];
     definition.state = 'running';
     // Its variables may be local, so what it sets is only a possibility afterwards.
@@ -319,24 +242,6 @@ class Walker {
     definition.state = 'called';
     [this.#source, this.#forks] = [source, forks];
     return output;
-  }
-
-  #redirects(nodes: readonly Redirection[], scope: Scope): Redirects {
-    return nodes.flatMap((node): Redirects => {
-      const descriptor = node.descriptor?.type === 'FileDescriptor' ? node.descriptor.value : undefined;
-      if (node.type === 'HereDoc') {
-        const { text, parts } = node.body;
-        const plain = node.delimiter?.quoted || !text.includes('\\') ? text : text.replace(/\\([$`\\])/g, '$1');
-        const target = parts ? this.#words.unsplit(parts, '<<', scope) : valueOf(plain, '<<');
-        return [{ operator: '<<', descriptor, target }];
-      }
-      if (!node.target) return [];
-      if (node.type === 'HereString')
-        return [{ operator: '<<', descriptor, target: this.#words.single(node.target, scope) }];
-      const targets: Value[] = [];
-      this.#words.fields(node.target, scope, targets);
-      return targets.map((target) => ({ operator: node.operator, descriptor, target }));
-    });
   }
 }
 

@@ -1,6 +1,6 @@
 import { loadWindows } from '../parts.ts';
 import type { Scan } from '../scan.ts';
-import { EMPTY, Flow, HOLE, isKnown, UNKNOWN, type Value } from '../value.ts';
+import { derive, EMPTY, Flow, HOLE, isBlank, isKnown, UNKNOWN, type Value } from '../value.ts';
 import { Invocation } from './invocation.ts';
 import { readPosix } from './posix.ts';
 import type { Dialect, Scope } from './scope.ts';
@@ -16,7 +16,7 @@ export function readScript(dialect: Dialect, source: Value, scope: Scope, input:
     const pasted = new Invocation([UNKNOWN], scope, EMPTY, source.text);
     if (!isKnown(source)) scan.commands.push(pasted.fact);
     scan.baseTier = 'yellow';
-    if (/^[\s\x1a]*$/.test(source.value)) {
+    if (isBlank(source)) {
       if (!pasted.refusesCode(source) && source.value.includes(HOLE)) pasted.flag('program.unknown');
       return UNKNOWN;
     }
@@ -38,16 +38,19 @@ export function readScript(dialect: Dialect, source: Value, scope: Scope, input:
 
 /**
  * Reads a command line whose shell is not known. If it may be meant for Windows it is read that way too, and both
- * readings count, so that no sign of one dialect can hide a command of the other.
+ * readings count, so that no sign of one dialect can hide a command of the other. Text that `isTyped` at a prompt runs
+ * a line at a time, so a syntax error does not end it.
  */
-export function readCommandLine(source: Value, scope: Scope): void {
+export function readCommandLine(source: Value, scope: Scope, isTyped: boolean): void {
   const { scan, folders } = scope;
   scan.looksLikeWindows = process.platform === 'win32';
   readScript('posix', source, scope, EMPTY);
   if (!scan.looksLikeWindows) return;
   const windows = scope.fork();
   windows.folders = folders;
-  const { findings, paths, hosts } = scan.suppose(() => readScript('powershell', source, windows, EMPTY));
+  const isWhole = isTyped || process.platform === 'win32';
+  const part = isWhole ? source : derive(source, loadWindows().runnablePart(source.value, scan.budget));
+  const { findings, paths, hosts } = scan.suppose(() => readScript('powershell', part, windows, EMPTY));
   addNew(scan.findings, findings, ({ detail }) => detail);
   addNew(scan.paths, paths, ({ access, path }) => `${access} ${path}`);
   addNew(scan.hosts, hosts, ({ host }) => String(host));

@@ -1,59 +1,19 @@
 import { forEachChild, type ParameterExpansionPart, type ParsedScript, type SyntaxNode } from 'unbash';
 import type { Word, WordPart } from 'unbash';
-import { checkWords, splitWords } from '../limits.ts';
+import { checkWords } from '../limits.ts';
 import { loadShell } from '../parts.ts';
 import { derive, HOLE, isKnown, joinValues, unknown, type Value, valueOf } from '../value.ts';
 import { isWindowsWord } from '../windows/signs.ts';
+import { expandBraces, literal } from './braces.ts';
+import { Fields, separatorsOf } from './fields.ts';
 import type { Scope } from './scope.ts';
 
 /** Reads a substitution's commands and gives what they print. `>( )` is fed by the command that it belongs to. */
-export type Substitute = (script: ParsedScript | undefined, scope: Scope, isSink: boolean) => Value;
+type Substitute = (script: ParsedScript | undefined, scope: Scope, isSink: boolean) => Value;
 
+/** A word without any of these is its own value. */
 const SPECIAL = /["'\\$`*?[{~(\x1a%^]/;
 const SIMPLY_QUOTED = /^(?:'[^'\x1a]*'|"[^"\\$`\x1a%]*")$/;
-const BLANKS = /[ \t\n]+/;
-const BRACE_RANGE = /^\{(?:(-?\d{1,9})\.\.(-?\d{1,9})|([a-z])\.\.([a-z]))\}$/i;
-/** A longer range of numbers names nothing of interest, and is taken as unknown. */
-const LONGEST_RANGE = 26;
-
-/** The fields that one word is turning into. */
-class Fields {
-  readonly done: Value[] = [];
-  readonly text: string;
-  value = '';
-  flow = 0;
-  isGlob = false;
-  isSelection = false;
-  items: readonly Value[] | undefined;
-  /** Quotes make a field even of nothing. */
-  isStarted = false;
-
-  constructor(text: string) {
-    this.text = text;
-  }
-
-  add(part: Value): void {
-    this.items = this.value === '' ? part.items : undefined;
-    this.value += part.value;
-    this.flow |= part.flow;
-    this.isGlob ||= part.isGlob;
-    this.isSelection ||= part.isSelection;
-  }
-
-  addText(text: string): void {
-    this.value += text;
-    this.items = undefined;
-    this.isStarted = true;
-  }
-
-  end(): void {
-    const { value, text, flow, isGlob, isSelection, items } = this;
-    if (value !== '' || this.isStarted) checkWords(this.done.push({ value, text, flow, isGlob, isSelection, items }));
-    this.value = '';
-    this.items = undefined;
-    this.isStarted = this.isGlob = this.isSelection = false;
-  }
-}
 
 /** Expands words as the shell would, as far as that can be known beforehand. */
 export class Expander {
@@ -69,7 +29,7 @@ export class Expander {
     if (!SPECIAL.test(text)) return void into.push(valueOf(text));
     if (isWindowsWord(text)) scope.scan.looksLikeWindows = true;
     if (SIMPLY_QUOTED.test(text)) return void into.push(valueOf(text.slice(1, -1), text));
-    for (const parts of this.#braces(word.parts ?? [literal(word.value)], scope)) {
+    for (const parts of expandBraces(word.parts ?? [literal(word.value)], scope.scan.budget)) {
       for (const field of this.#expand(parts, text, scope, true)) into.push(field);
       checkWords(into.length);
     }
@@ -112,6 +72,8 @@ export class Expander {
   }
 
   #addPart(part: WordPart, fields: Fields, scope: Scope, splits: boolean): void {
+    const addExpansion = (value: Value, listsItems: boolean) =>
+      fields.addExpansion(value, splits ? separatorsOf(scope) : undefined, listsItems);
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
@@ -129,25 +91,21 @@ export class Expander {
         return fields.addText(part.parts ? HOLE : part.text);
       case 'DoubleQuoted':
       case 'LocaleString':
+        // `"$@"` of no arguments is no field at all.
         fields.isStarted = !/^"\$(?:@|\{@\}|\{\w+\[@\]\})"$/.test(part.text) || fields.isStarted;
         for (const child of part.parts) this.#addPart(child, fields, scope, false);
         return;
       case 'SimpleExpansion':
-        return addExpansion(scope.get(part.text.slice(1)), fields, splits && separatorsOf(scope), part.text === '$@');
+        return addExpansion(scope.get(part.text.slice(1)), part.text === '$@');
       case 'ParameterExpansion':
-        return addExpansion(
-          this.#parameter(part, scope),
-          fields,
-          splits && separatorsOf(scope),
-          part.text.includes('@'),
-        );
+        return addExpansion(this.#parameter(part, scope), part.text.includes('@'));
       case 'CommandExpansion': {
         const printed = this.#substitute(part.script, scope, false);
         // With several possible folders, the command around it is read once for each.
         const output =
           /^(?:\$\(pwd\)|`pwd`)$/.test(part.text) && !scope.functionNamed('pwd') ? scope.get('PWD') : printed;
         const trimmed = output.items ? output : { ...output, value: output.value.trimEnd() };
-        return addExpansion(trimmed, fields, splits && separatorsOf(scope), output.items?.length === 1);
+        return addExpansion(trimmed, output.items?.length === 1);
       }
       case 'ProcessSubstitution': {
         // It names a file that holds the output, and is noted as one.
@@ -184,53 +142,6 @@ export class Expander {
     if (!operation) return stored;
     return isKnown(stored) && !stored.isGlob ? derive(stored, transform(stored.value, part)) : unknown(flow);
   }
-
-  /** One list of parts for each word that the braces stand for. */
-  #braces(parts: readonly WordPart[], scope: Scope): (readonly WordPart[])[] {
-    if (!parts.some(({ type }) => type === 'BraceExpansion')) return [parts];
-    let words: WordPart[][] = [[]];
-    for (const part of parts) {
-      const choices =
-        part.type === 'BraceExpansion'
-          ? braceChoices(part.parts ?? [literal(part.text.slice(1, -1))], part.text)
-          : [[part]];
-      checkWords(words.length * choices.length);
-      scope.scan.budget.spend(words.length * choices.length * (words[0]!.length + 1) * 16);
-      words = words.flatMap((start) => choices.map((choice) => start.concat(choice)));
-    }
-    return words;
-  }
-}
-
-function literal(value: string): WordPart {
-  return { type: 'Literal', value, text: value, pos: 0, end: 0 };
-}
-
-function bare(value: string): WordPart {
-  return /[*?]/.test(value) ? { type: 'Glob', kind: 'star', value, text: value, pos: 0, end: 0 } : literal(value);
-}
-
-function braceChoices(parts: readonly WordPart[], text: string): WordPart[][] {
-  const range = BRACE_RANGE.exec(text);
-  if (range) {
-    const ends = range[3] ? [range[3].charCodeAt(0), range[4]!.charCodeAt(0)] : [Number(range[1]), Number(range[2])];
-    const [low, high] = [Math.min(...ends), Math.max(...ends)];
-    if (high - low >= LONGEST_RANGE) return [[literal(HOLE)]];
-    const spell = range[3] ? String.fromCharCode : String;
-    return Array.from({ length: high - low + 1 }, (_, step) => [literal(spell(low + step))]);
-  }
-  // Braces within braces are not followed.
-  if (text.includes('{', 1) && !text.includes('${')) return [[literal(HOLE)]];
-  const choices: WordPart[][] = [[]];
-  for (const part of parts) {
-    if (part.type !== 'Literal') choices.at(-1)!.push(part);
-    else {
-      const [first, ...others] = part.value.replaceAll('\\', '').split(',');
-      choices.at(-1)!.push(bare(first!));
-      for (const other of others) choices.push([bare(other)]);
-    }
-  }
-  return choices;
 }
 
 /** `${X:-fallback}`: when X is unknown, the command is read once with each. */
@@ -261,29 +172,4 @@ function transform(value: string, { operation }: ParameterExpansionPart): string
     if (operation.operator === '//' && to.length <= 2 * from.length) return value.replaceAll(from, to);
   }
   return HOLE;
-}
-
-function separatorsOf(scope: Scope): RegExp {
-  const signs = scope
-    .get('IFS')
-    .value.replace(/[\s\x1a]/g, '')
-    .slice(0, 20);
-  return signs === '' ? BLANKS : new RegExp(`[\\s${signs.replace(/[\\\]^-]/g, '\\$&')}]+`);
-}
-
-function addExpansion(value: Value, fields: Fields, splits: RegExp | false, listsItems: boolean): void {
-  if (value.items && (splits || listsItems)) {
-    for (const [index, item] of value.items.entries()) {
-      if (index > 0) fields.end();
-      fields.add(item);
-    }
-    fields.flow |= value.flow;
-  } else if (splits) {
-    for (const [index, piece] of splitWords(value.value, splits).entries()) {
-      if (index > 0) fields.end();
-      fields.add({ ...value, value: piece, isGlob: value.isGlob || /[*?]/.test(piece) });
-    }
-  } else {
-    fields.add(value);
-  }
 }

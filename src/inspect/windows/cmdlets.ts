@@ -1,4 +1,4 @@
-import { sendAway } from '../network.ts';
+import { sendAway, SENDING_METHOD } from '../network.ts';
 import { loadSql } from '../parts.ts';
 import { transfer } from '../paths/transfer.ts';
 import { changeFolder, runFile } from '../programs/builtins.ts';
@@ -15,7 +15,7 @@ const webRequest = cmdlet((run, parameters) => {
   if (!url) return;
   const file = parameters.value('infile');
   const body = parameters.value('body', 'form') ?? (run.input === EMPTY ? undefined : run.input);
-  const sends = /^(?:post|put|patch|delete)$/i.test(parameters.value('method')?.value ?? '');
+  const sends = SENDING_METHOD.test(parameters.value('method')?.value ?? '');
   const payloads = [...(file ? [run.read(file)] : []), ...(body ? [body] : sends ? [EMPTY] : [])];
   const content = request(run, [url], payloads);
   const target = parameters.value('outfile', 'destination') ?? parameters.positional[1];

@@ -1,4 +1,4 @@
-import { checkWords, LIMITS } from '../limits.ts';
+import { checkWords, COST, LIMITS } from '../limits.ts';
 import { loadShell } from '../parts.ts';
 import { runCommand } from '../shell/command.ts';
 import { assign } from '../shell/environment.ts';
@@ -56,6 +56,7 @@ class Reader {
   #accept(kind: Token['kind']): Token | undefined {
     const token = this.#token;
     if (token?.kind !== kind) return undefined;
+    this.#scope.scan.budget.spend(COST.word + token.pieces.length);
     this.#token = this.#tokens.next();
     return token;
   }
@@ -98,14 +99,7 @@ class Reader {
       this.#accept(token.kind);
       checkWords(words.length + redirects.length);
       if (token.kind === 'redirect') {
-        const target = token.text.includes('&') ? undefined : this.#accept('word');
-        const path = target && this.#expand(target);
-        if (path && !/^nul$/i.test(path.value))
-          redirects.push({
-            operator: token.text.replace(/^[\d*]/, ''),
-            descriptor: token.text[0] === '2' ? 2 : undefined,
-            target: path,
-          });
+        redirects.push(...this.#redirect(token));
       } else if (token.kind === 'assign') {
         if (words.length === 1) return this.#assignment(first!, here, input);
       } else if (words.length === 1 && first!.text[0] === '$' && token.text.toLowerCase() === 'in') {
@@ -113,28 +107,33 @@ class Reader {
       } else if (token.kind === 'open') {
         this.#group(token, words, input, here);
       } else if (token.isGlued && words.length > 0 && /^[.\\/]|^::/.test(token.text)) {
-        // A member of what came before, or the rest of a path that began with `$( )`.
-        const owner = words.pop()!;
-        const isPath = /^[\\/]/.test(token.text);
-        words.push({
-          ...owner,
-          value: isPath ? owner.value + this.#expand(token).value : owner.value,
-          text: owner.text.slice(-200) + token.text,
-        });
+        words.push(this.#extend(words.pop()!, token));
       } else {
         words.push(this.#expand(token));
       }
     }
     const text = this.#source.slice(start, this.#token?.start).trim();
-    const command = this.#commandOf(words, first, isCalled);
-    const alias = command?.[0] && scope.get(`alias ${command[0].value.toLowerCase()}`);
-    const run = new Invocation(
-      alias && alias.value !== HOLE ? command.with(0, alias) : (command ?? []),
-      scope,
-      input,
-      text,
-    );
-    return redirect(run, redirects, () => (command?.length ? runCommand(run) : evaluate(run, words)));
+    const command = this.#unaliased(this.#commandOf(words, first, isCalled) ?? []);
+    const run = new Invocation(command, scope, input, text);
+    return redirect(run, redirects, () => (command.length > 0 ? runCommand(run) : evaluate(run, words)));
+  }
+
+  #unaliased(command: readonly Value[]): readonly Value[] {
+    const alias = command[0] && this.#scope.get(`alias ${command[0].value.toLowerCase()}`);
+    return alias && alias.value !== HOLE ? command.with(0, alias) : command;
+  }
+
+  #redirect({ text }: Token): Redirects {
+    const word = text.includes('&') ? undefined : this.#accept('word');
+    const target = word && this.#expand(word);
+    if (!target || target.value.toLowerCase() === 'nul') return [];
+    return [{ operator: text.replace(/^[\d*]/, ''), descriptor: text[0] === '2' ? 2 : undefined, target }];
+  }
+
+  /** Adds a member to what came before, or the rest of a path that began with `$( )`. */
+  #extend(owner: Value, token: Token): Value {
+    const rest = /^[\\/]/.test(token.text) ? this.#expand(token).value : '';
+    return { ...owner, value: owner.value + rest, text: owner.text.slice(-200) + token.text };
   }
 
   #assignment(target: Token, here: () => Invocation, input: Value, isLoop = false): Value {
@@ -165,18 +164,7 @@ class Reader {
       const called = head.value === '.' ? words.slice(1) : words;
       return called[0]?.text === '{…}' ? undefined : called;
     }
-    if (KEYWORD.test(head.value)) {
-      // cmd's `for … do command` and `if [not] exist path command`.
-      const lower = words.map(({ value }) => value.toLowerCase());
-      const test = lower.findIndex((word) => /^(?:exist|defined|errorlevel|equ|neq)$|==/.test(word));
-      const body =
-        lower[0] === 'for'
-          ? lower.indexOf('do') + 1
-          : lower[0] === 'if' && test > 0
-            ? test + (lower[test]!.includes('==') ? 1 : 2)
-            : 0;
-      return body > 0 && words[body]?.text !== '(…)' ? words.slice(body) : undefined;
-    }
+    if (KEYWORD.test(head.value)) return bodyOf(words);
     if (first.kind === 'open') return undefined;
     const isQuotedProgram = /\.(?:exe|bat|cmd)$/i.test(head.value) && words.length > 1;
     return this.#scope.dialect === 'cmd' || isQuotedProgram || !/^(?:[$'"[@!-]|\d+(?:$|\.))/.test(first.text)
@@ -198,6 +186,16 @@ class Reader {
     const value = joined.value[0] === '~' ? scope.expandTilde(joined.value) : joined.value;
     return { ...joined, value, text, isGlob: joined.isGlob || value.includes('*') };
   }
+}
+
+/** The command in cmd's `for … do command` and `if [not] exist path command`. */
+function bodyOf(words: readonly Value[]): readonly Value[] | undefined {
+  const lower = words.map(({ value }) => value.toLowerCase());
+  const test = lower.findIndex((word) => /^(?:exist|defined|errorlevel|equ|neq)$|==/.test(word));
+  let start = 0;
+  if (lower[0] === 'for') start = lower.indexOf('do') + 1;
+  else if (lower[0] === 'if' && test > 0) start = test + (lower[test]!.includes('==') ? 1 : 2);
+  return start > 0 && words[start]?.text !== '(…)' ? words.slice(start) : undefined;
 }
 
 /** The value of a statement that is no command: one term, terms joined by `+`, or a list of them. */

@@ -1,7 +1,8 @@
 import { checkWords } from '../limits.ts';
+import { matchAt } from '../value.ts';
 
 /** Text, a variable's name, or a `$( )` inside a string. */
-export type Piece = string | { variable: string } | { script: string };
+type Piece = string | { variable: string } | { script: string };
 
 export interface Token {
   kind: 'word' | 'open' | 'close' | 'pipe' | 'end' | 'call' | 'redirect' | 'assign';
@@ -22,15 +23,11 @@ const SIGNS: readonly (readonly [Token['kind'], RegExp])[] = [
   ['assign', /\+?=(?!=)/y],
 ];
 const POWERSHELL_VARIABLE = /\$(?:\{([^}]{1,200})\}|((?:(?:env|global|script|using):)?\w+))/iy;
+/** `%NAME%` with any slice, a loop's `%%i`, or `!NAME!`. */
 const CMD_VARIABLE = /%([a-z_][\w()]{0,60})(:[^%\s]{1,40})?%|%%?~?([a-z])\b|!([a-z_]\w{0,60})!/iy;
 const PLAIN = /[\w./\\:*?[\]~-]+/y;
 /** PowerShell takes typographic quotes and dashes for plain ones. */
 const TYPOGRAPHIC = /[\u2013-\u2015\u2018-\u201e]/g;
-
-function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(source);
-}
 
 /**
  * Splits PowerShell or cmd into tokens. It never fails: what is unclosed runs to the end. PowerShell's reading also
@@ -90,11 +87,12 @@ export class Tokenizer {
     const source = this.#source;
     const start = this.#at;
     const ends = this.#isCmd ? /[\s|&<>()]/ : /[\s|&;<>(){},]/;
+    // `$a=1` and `'a'+'b'` are several tokens, and `--name=a+b` is one.
+    const isExpression = !this.#isCmd && /[$'"+]/.test(source[start]!);
     while (this.#at < source.length) {
       const sign = source[this.#at]!;
       const plain = matchAt(PLAIN, source, this.#at);
-      if (this.#at > start && (ends.test(sign) || (/[=+]/.test(sign) && !this.#isCmd && /[$'"+]/.test(source[start]!))))
-        break;
+      if (this.#at > start && (ends.test(sign) || (isExpression && (sign === '=' || sign === '+')))) break;
       if (plain) this.#take(plain[0], plain[0].length);
       else if (sign === '"') this.#quoted('"', 1, true);
       else if (sign === "'" && !this.#isCmd) this.#quoted("'", 1, false);
