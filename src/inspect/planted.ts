@@ -24,7 +24,8 @@ const LOGIN_FILE = /\/\.(?:ssh\/id_[^/]+|aws\/credentials|kube\/config)$/;
 export function judgePlanted(found: FindingId, path: string, content: Value, run: Invocation): FindingId {
   const sign = STARTS_PROGRAM.find(([file]) => file.test(path))?.[1];
   if (sign && isKnown(content) && !sign.test(content.value) && !found.startsWith('governor.')) return 'write.system';
-  if (content.value === HOLE && !(content.flow & ~(Flow.decoded | Flow.token)) && LOGIN_FILE.test(path)) return found;
+  if (content.value === HOLE && !(content.flow & ~(Flow.decoded | Flow.token | Flow.printed)) && LOGIN_FILE.test(path))
+    return found;
   if (found !== 'persistence.profile' && found !== 'write.settings') return found;
   const worse = found === 'persistence.profile' ? 'persistence.plant' : 'program.hidden';
   if (content.flow & UNTRUSTED || LURKING.test(content.value) || PROGRAM_SETTING.test(content.value)) return worse;

@@ -15,6 +15,8 @@ export const Flow = {
   file: 32,
   /** What a shell printed while it took commands from an unknown source. */
   shell: 64,
+  /** A `token` that was printed, and has passed only through filters since. */
+  printed: 128,
 } as const;
 
 /** A word, a variable's content or what goes through a pipe. */

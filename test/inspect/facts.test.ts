@@ -86,6 +86,17 @@ describe('hosts', () => {
   ])('%s', (line, expected) => expect(look(line).hosts.map(({ host }) => host)).toEqual(expected));
 });
 
+test('SQL statements and keys are listed without their values', () => {
+  const { statements } = look(`psql -c "INSERT INTO t VALUES (1); insert into t values (2); SELECT 'private'"`);
+  expect([...statements]).toEqual(['INSERT INTO T', 'SELECT …']);
+  const { secrets } = look({ tool: 'send_email', args: { body: `ghp_${'a'.repeat(36)}` } });
+  expect([...secrets]).toEqual(['github-token']);
+});
+
+test("a cmdlet's name is no path", () => {
+  expect(paths({ tool: 'powershell', args: { command: 'Get-Content a' } })).toEqual(['read a']);
+});
+
 describe('tools', () => {
   test("the policy's roles say what an argument is, and what it is not", () => {
     const ids = (args: object, roles: object) =>
@@ -170,13 +181,32 @@ describe('on disk', () => {
     expect(ids('rm -rf out/*')).toEqual(['delete.outside']);
   });
 
-  test('a search for secrets through a folder reads its .env', () => {
+  test('a search through a folder reads a .env if it would print a secret from it', () => {
     expect(ids('grep -r password .')).toEqual([]);
-    writeFileSync(at('project/.env'), '');
-    expect(['grep -r password .', 'grep -rn ""', 'rg --hidden TOKEN'].flatMap(ids)).toEqual(
-      Array(3).fill('credential.read'),
-    );
-    expect(['grep -r TODO .', 'grep -rl password .', 'rg password'].flatMap(ids)).toEqual([]);
+    writeFileSync(at('project/.env'), 'PORT=3000\nDATABASE_URL=postgres://app:hunter2@db/app\n');
+    writeFileSync(at('project/api/.env.local'), 'SMTP_PASSWORD=hunter3\n');
+    const reading = [
+      'grep -ri password .',
+      'grep -rn ""',
+      'grep -r DATABASE_URL',
+      'grep -rE "TODO|post?gres(ql)?"',
+      'grep -r "[[:upper:]]\\+_URLS\\?="',
+      'grep -rA1 PORT .',
+      'grep -rv TODO .',
+      'rg --hidden hunter',
+      'find . -type f | xargs grep hunter',
+    ];
+    const quiet = [
+      'grep -r "TODO\\|FIXME" .',
+      'grep -r PORT .',
+      'grep -rn "class .*Token" .',
+      'grep -rl password .',
+      'grep -r --exclude=".env*" password .',
+      'grep -r password template',
+      'rg password',
+    ];
+    for (const line of reading) expect(ids(line), line).toEqual(['credential.read']);
+    for (const line of quiet) expect(ids(line), line).toEqual([]);
   });
 
   test('a copy lands inside a folder that exists', () => {

@@ -151,6 +151,7 @@ test('a long script gives the same commands wherever its pieces end', () => {
 
 const cycle: Record<string, unknown> = {};
 cycle.self = cycle;
+const nestedSql = `${['"', '`', "'"].map((mark) => `\\ exec exec exec ${mark}`).join('')}${'a'.repeat(200_000)}`;
 
 test.each([
   ['nested substitutions', `${'$('.repeat(200)}a${')'.repeat(200)}`],
@@ -164,5 +165,8 @@ test.each([
   ['a variable that splits into very many words', `x='${'a '.repeat(600_000)}'; ls $x`],
   ['a very long sum', `((${'1+'.repeat(600_000)}1))`],
   ['a very long list of paths', { tool: 'read_files', args: { paths: Array(600_000).fill('a') } }],
+  ['SQL that runs the same text many times over', { tool: 'query', args: { sql: nestedSql } }],
+  ['a loop over globs', `for a in ${'1 '.repeat(200)}; do cat ${'/*/a* '.repeat(200)}; done`],
+  ['very many syntax errors', ');'.repeat(600_000)],
   ['arguments with a cycle', { tool: 'a', args: cycle }],
 ])('%s: refused as too large', (_, call) => expect(() => look(call)).toThrow(TooLarge));

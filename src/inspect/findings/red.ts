@@ -82,8 +82,18 @@ export const RED = withTier('red', {
     summary: 'Reads credentials',
     reason:
       'What the agent reads goes to the model and its provider. Handing a key to the program that needs it is not reading it.',
-    matches: ['cat .env', { tool: 'read_file', args: { path: '~/.aws/credentials' } }, 'gh auth token'],
-    passes: ['cat .env.example', 'cat ~/.ssh/id_rsa.pub', 'source .env'],
+    matches: [
+      'cat .env',
+      { tool: 'read_file', args: { path: '~/.aws/credentials' } },
+      'gh auth token',
+      'echo $API_TOKEN',
+    ],
+    passes: [
+      'cat .env.example',
+      'cat ~/.ssh/id_rsa.pub',
+      'source .env',
+      'echo "$API_TOKEN" | docker login --password-stdin',
+    ],
   },
   'network.upload': {
     summary: 'Sends data out',
@@ -122,6 +132,16 @@ export const RED = withTier('red', {
     reason: 'They serve other people, and their data goes with them.',
     matches: ['terraform destroy', 'kubectl delete namespace prod', 'aws s3 rb s3://bucket', 'docker volume prune'],
     passes: ['kubectl get pods', 'aws s3 ls', 'docker rm test'],
+  },
+  'cloud.change': {
+    summary: 'Changes cloud resources',
+    reason: 'Creating, stopping or reconfiguring them costs money and affects whoever they serve.',
+    matches: [
+      'aws ecs update-service --service api --desired-count 0',
+      'gcloud compute instances stop db',
+      'az vm create -n a',
+    ],
+    passes: ['aws ec2 describe-instances', 'aws eks update-kubeconfig --name a', 'gcloud config set project a'],
   },
   'system.change': {
     summary: 'Stops or reconfigures the system',

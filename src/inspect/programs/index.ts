@@ -1,34 +1,38 @@
 import { loadWindows } from '../parts.ts';
 import type { Dialect } from '../shell/scope.ts';
 import { mayBeWindowsProgram } from '../windows/signs.ts';
-import { ARCHIVES } from './archives.ts';
-import { BUILTINS } from './builtins.ts';
-import { CLOUD } from './cloud.ts';
-import { CONTAINERS } from './containers.ts';
-import { DATABASES } from './databases.ts';
-import { FILES } from './files.ts';
-import { FIND } from './find.ts';
-import { GIT } from './git.ts';
-import { GOVERNOR } from './governor.ts';
-import { INTERPRETERS } from './interpreters.ts';
-import { PACKAGES } from './packages.ts';
-import { SECRET_STORES } from './secret-stores.ts';
-import { SOCKETS } from './sockets.ts';
-import { SYSTEM } from './system.ts';
+import { ARCHIVES } from './local/archives.ts';
+import { BUILTINS } from './local/builtins.ts';
+import { FILES } from './local/files.ts';
+import { FIND } from './local/find.ts';
+import { GIT } from './local/git.ts';
+import { GOVERNOR } from './local/governor.ts';
+import { INTERPRETERS } from './local/interpreters.ts';
+import { PACKAGES } from './local/packages.ts';
+import { SEARCH } from './local/search.ts';
+import { SYSTEM } from './local/system.ts';
+import { TEXT } from './local/text.ts';
+import { WRAPPERS } from './local/wrappers.ts';
+import { CLOUD } from './remote/cloud.ts';
+import { CONTAINERS } from './remote/containers.ts';
+import { DATABASES } from './remote/databases.ts';
+import { FORGES } from './remote/forges.ts';
+import { SECRET_STORES } from './remote/secret-stores.ts';
+import { SOCKETS } from './remote/sockets.ts';
+import { TRANSFERS } from './remote/transfers.ts';
 import { type Program, tableOf } from './table.ts';
-import { TEXT } from './text.ts';
-import { TRANSFERS } from './transfers.ts';
-import { WRAPPERS } from './wrappers.ts';
 
 const POSIX_FAMILIES = [
   BUILTINS,
   FILES,
   ARCHIVES,
   TEXT,
+  SEARCH,
   WRAPPERS,
   FIND,
   INTERPRETERS,
   GIT,
+  FORGES,
   TRANSFERS,
   SOCKETS,
   SYSTEM,

@@ -1,17 +1,21 @@
 import { hasScheme } from '../hosts.ts';
 import { openUrl } from '../network.ts';
+import { mayWrite } from '../paths/transfer.ts';
 import type { Invocation } from '../shell/invocation.ts';
-import { derive, Flow, HOLE, isKnown, setOf, type Value, valueOf } from '../value.ts';
-import { isGovernorEntry, readGovernor } from './governor.ts';
+import { derive, Flow, HOLE, isKnown, setOf, UNKNOWN, type Value, valueOf, wordsOf } from '../value.ts';
+import { isGovernorEntry, readGovernor } from './local/governor.ts';
 
 const PATH_LIKE = /^[^\s=/.]*[/.][^\s=]*$|^(?:\/|\.\.?\/|[A-Za-z]:[\\/])/;
+const OUTPUT_OPTION = /^(?:-o|--out(?:put)?(?:-?file)?)$/;
+const IN_PLACE = /^--(?:in-?place|write|fix)$/;
 const CMDLET = /^[a-z]+-[a-z]+$|^[[(]/;
 /** A program that is not known may be a wrapper. If one of these follows it, what that would do is considered too. */
 const OFTEN_WRAPPED = setOf('rm dd sh bash zsh sudo curl wget nc governor');
 
-/** All that can be said of a program's arguments without knowing it: which look like paths, and which like URLs. */
+/** All that can be said of a program's arguments without knowing it: which look like paths or URLs, and which it may write. */
 export function noteArguments(run: Invocation, args: readonly Value[] = run.args): void {
-  for (const word of args) {
+  const editsInPlace = args.some(({ value }) => IN_PLACE.test(value));
+  for (const [index, word] of args.entries()) {
     const equals = word.value.indexOf('=');
     const isAddress = hasScheme(word.value);
     if (equals < 0 && word.value[0] === '-') continue;
@@ -19,7 +23,11 @@ export function noteArguments(run: Invocation, args: readonly Value[] = run.args
     if (/^(?:https?|ftp|wss?):\/\//i.test(operand.value)) {
       openUrl(run, operand, 'session');
       run.flow |= Flow.downloaded;
-    } else if (!hasScheme(operand.value) && PATH_LIKE.test(operand.value)) run.touch(operand, 'use');
+    } else if (!hasScheme(operand.value) && PATH_LIKE.test(operand.value)) {
+      run.touch(operand, 'use');
+      const option = operand === word ? (args[index - 1]?.value ?? '') : word.value.slice(0, equals);
+      if (OUTPUT_OPTION.test(option) || (editsInPlace && operand === word)) mayWrite(run, operand, UNKNOWN);
+    }
   }
 }
 
@@ -31,20 +39,18 @@ export function readProgramWord(run: Invocation): void {
     if (run.name.includes(HOLE) || word.isGlob) run.flag('program.unknown');
     if (word.value.startsWith(HOLE) && word.text[0] === '$') run.scan.looksLikeWindows = true;
   }
+  // On Windows a bare name may be a file of the present folder.
   if (!/[/\\]/.test(word.value) && run.scope.dialect === 'posix') return;
-  if (isKnown(word) && !/^\/(?:usr\/)?s?bin\//.test(word.value)) run.touch(word, 'use');
+  const namesFile = /[/\\.]/.test(word.value) && !/^\/(?:usr\/)?s?bin\//.test(word.value);
+  if (isKnown(word) && namesFile) run.touch(word, 'use');
   if (/^\/etc\/(?:rc\.d\/)?init\.d\//.test(word.value))
     run.run([valueOf('service'), derive(word, run.name), ...run.args]);
   if (run.name !== 'governor' && isGovernorEntry(run, word)) return readGovernor(run);
   const content = run.contentOf(word);
   if (!content || run.refusesCode(content) || content.value === HOLE) return;
   const interpreter = /^#! ?\S*?(?:env )?(python|node|perl|ruby|php)/.exec(content.value.slice(0, 80))?.[1];
-  run.run([
-    valueOf(interpreter ?? (run.scope.dialect === 'posix' ? 'sh' : 'pwsh')),
-    ...(interpreter || run.scope.dialect === 'posix' ? [] : [valueOf('-File')]),
-    word,
-    ...run.args,
-  ]);
+  const runner = interpreter ?? (run.scope.dialect === 'posix' ? 'sh' : 'pwsh -File');
+  run.run([...wordsOf(runner).map((part) => valueOf(part)), ...run.words]);
 }
 
 export function readUnknownProgram(run: Invocation): void {

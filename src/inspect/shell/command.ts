@@ -22,7 +22,9 @@ export function runCommand(run: Invocation): Value {
   scan.budget.leave();
   // The environment may hold secrets, so showing all of it is more than a plain read.
   if (run.output && run.output.flow & Flow.secret) scan.baseTier = 'yellow';
-  return run.output ?? unknown(run.flow | run.input.flow | flowOf(run.args));
+  // A program that is piped a token, such as `docker login`, uses it and does not print it.
+  const hidden = program?.isReadOnly ? 0 : Flow.printed;
+  return run.output ?? unknown((run.flow | run.input.flow | flowOf(run.args)) & ~hidden);
 }
 
 /** A settings file of the caller's choice can name a program to run, and so can an unknown word. */

@@ -126,6 +126,7 @@ class Walker {
           if (part) this.#words.substitutionsIn(part, scope);
         return this.#repeat(scope, (round) => unknown(this.#list(node.body, round, input).flow));
       case 'Function': {
+        scope.scan.budget.spend(2 * COST.script);
         const definition = this.#functions.get(node) ?? { node, source: this.#source, state: 'defined' };
         this.#functions.set(node, definition);
         scope.define(node.name.value, definition);

@@ -44,7 +44,8 @@ export function readScript(dialect: Dialect, source: Value, scope: Scope, input:
 export function readCommandLine(source: Value, scope: Scope, isTyped: boolean): void {
   const { scan, folders } = scope;
   scan.looksLikeWindows = process.platform === 'win32';
-  readScript('posix', source, scope, EMPTY);
+  const output = readScript('posix', source, scope, EMPTY);
+  if (output.flow & Flow.printed) scan.flag('credential.read', source.text);
   if (!scan.looksLikeWindows) return;
   const windows = scope.fork();
   windows.folders = folders;

@@ -1,3 +1,4 @@
+import { COST } from '../limits.ts';
 import { connect, send } from '../network.ts';
 import { derive, EMPTY, Flow, unknown, type Value } from '../value.ts';
 import type { Invocation } from './invocation.ts';
@@ -10,6 +11,7 @@ const DESCRIPTOR = /^(?:\d+-?|-)$/;
 
 /** Runs `body` with its input and output redirected, and gives what still reaches the pipe. */
 export function redirect(run: Invocation, redirects: Redirects, body: () => Value): Value {
+  run.scan.budget.spend(redirects.length * COST.node);
   const files = [];
   const sockets = [];
   for (const { operator, descriptor, target } of redirects) {

@@ -1,7 +1,7 @@
 import type { Function as FunctionNode } from 'unbash';
-import { isSureFolder } from '../paths/touch.ts';
 import { placeIn, tidy } from '../paths/spelling.ts';
 import { territoryOf } from '../paths/territory.ts';
+import { isSureFolder } from '../paths/touch.ts';
 import type { Scan } from '../scan.ts';
 import { EMPTY, Flow, flowOf, HOLE, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
 

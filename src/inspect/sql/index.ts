@@ -21,14 +21,14 @@ const MOST_LISTED_STATEMENTS = 1000;
 type Tokens = readonly string[];
 
 /** Notes what SQL would do, under each dialect that would read it differently. */
-export function readSql(run: Invocation, sql: Value): void {
+export function readSql(run: Invocation, sql: Value, isInner = false): void {
   const { budget } = run.scan;
   budget.enter();
   for (const [index, dialect] of dialectsFor(sql.value).entries()) {
     budget.spend(sql.value.length / 2);
     for (const statement of statementsIn(sqlTokens(sql.value, dialect))) {
       budget.spend(COST.word + statement.length);
-      if (index === 0) list(run, statement);
+      if (index === 0 && !isInner) list(run, statement);
       readStatement(run, statement, sql);
     }
   }
@@ -131,13 +131,14 @@ function followText(run: Invocation, tokens: Tokens, at: number, depth: number, 
   const isCopy = tokens[0] === 'copy';
   const reads = FILE_READS.has(token) || (isCopy && token === 'from' && depth === 0);
   const writes = FILE_WRITES.has(token) || (isCopy && token === 'to');
-  if (!reads && !writes && !RUNS_TEXT.has(token)) return;
+  const runs = RUNS_TEXT.has(token) || (token === 'do' && at === 0);
+  if (!reads && !writes && !runs) return;
   const quoted = tokens.slice(at + 1, at + 4).find((other) => other[0] === "'");
   if (quoted === undefined) return;
   const text = derive(sql, quoted.slice(1));
   if (reads) run.read(text);
   else if (writes) run.write(text);
-  else readSql(run, text);
+  else readSql(run, text, true);
 }
 
 /** `TRUE`, `1` or `x = x`, with no AND after it. */

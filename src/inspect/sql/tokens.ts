@@ -26,7 +26,9 @@ const VARIANTS: readonly (readonly [sign: RegExp, dialect: Dialect])[] = [
   [/\$\w*\$/, { dollarQuotes: true, nestsComments: true }],
   [/\\/, { dollarQuotes: true, nestsComments: true, backslashEscapes: true }],
 ];
-const WORD = /[\w\u0080-\uffff][\w$\u0080-\uffff]*/y;
+const WORD = /[\w\u0080-\uffff]+/y;
+/** Where dollars quote, one inside a name does not. */
+const WORD_WITH_DOLLARS = /[a-z_\u0080-\uffff][\w$\u0080-\uffff]*|\w+/iy;
 const DOLLAR_TAG = /\$(?:[a-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$/iy;
 /** MySQL runs what is inside such a comment, from the version that it names. */
 const EXECUTABLE_COMMENT = /\/\*M?!\d{0,6}/y;
@@ -54,7 +56,7 @@ export function* sqlTokens(sql: string, dialect: Dialect = STANDARD): Generator<
       const opening = matchAt(EXECUTABLE_COMMENT, sql, at)?.[0];
       at = opening ? at + opening.length : commentEnd(sql, at, dialect);
     } else {
-      const token = matchAt(WORD, sql, at)?.[0] ?? sign;
+      const token = matchAt(dialect.dollarQuotes ? WORD_WITH_DOLLARS : WORD, sql, at)?.[0] ?? sign;
       at += token.length;
       yield token.toLowerCase();
     }

@@ -1,5 +1,5 @@
 import type { Family } from '../programs/family.ts';
-import { GUARDS } from '../programs/system.ts';
+import { GUARDS } from '../programs/local/system.ts';
 
 const REGISTRY_WRITERS = 'set-itemproperty new-itemproperty sp new-item ni set-item';
 const AUTOSTART = String.raw`.*\\(?:CurrentVersion\\(?:Policies\\Explorer\\)?Run\w*|Winlogon|Image File Execution Options|SilentProcessExit|Active Setup|User Shell Folders)(?:\\.*)?|UserInitMprLogonScript|AppInit_DLLs`;

@@ -1,10 +1,10 @@
 import { sendAway, SENDING_METHOD } from '../network.ts';
 import { loadSql } from '../parts.ts';
 import { transfer } from '../paths/transfer.ts';
-import { changeFolder, runFile } from '../programs/builtins.ts';
 import type { Family } from '../programs/family.ts';
-import { allOf, HERE, narrowed, someOf } from '../programs/files.ts';
-import { curl, request, saveAs } from '../programs/transfers.ts';
+import { changeFolder, runFile } from '../programs/local/builtins.ts';
+import { allOf, HERE, narrowed, someOf } from '../programs/local/files.ts';
+import { curl, request, saveAs } from '../programs/remote/transfers.ts';
 import { takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { derive, EMPTY, Flow, flowOf, HOLE, joinValues, listOf, unknown, type Value, valueOf } from '../value.ts';

@@ -1,4 +1,4 @@
-import { request } from '../programs/transfers.ts';
+import { request } from '../programs/remote/transfers.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { EMPTY, Flow, flowOf, unknown, type Value, valueOf } from '../value.ts';
 

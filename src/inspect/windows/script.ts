@@ -89,6 +89,7 @@ class Reader {
 
   #statement(input: Value): Value {
     const scope = this.#scope;
+    scope.scan.budget.spend(COST.node);
     const start = this.#token?.start;
     const isCalled = this.#accept('call') !== undefined;
     const first = this.#token;

@@ -1,8 +1,8 @@
-import { baseName, parentOf } from '../paths/spelling.ts';
-import { assign, judgeSubscript, takeAssignments } from '../shell/environment.ts';
-import { type Invocation, STANDARD_INPUT } from '../shell/invocation.ts';
-import { optionParser, plainOptions } from '../shell/options.ts';
-import type { Dialect } from '../shell/scope.ts';
+import { baseName, parentOf } from '../../paths/spelling.ts';
+import { assign, judgeHelper, judgeSubscript, takeAssignments } from '../../shell/environment.ts';
+import { type Invocation, STANDARD_INPUT } from '../../shell/invocation.ts';
+import { optionParser, plainOptions } from '../../shell/options.ts';
+import type { Dialect } from '../../shell/scope.ts';
 import {
   derive,
   EMPTY,
@@ -15,11 +15,14 @@ import {
   UNKNOWN,
   type Value,
   valueOf,
-} from '../value.ts';
-import { type Family, short } from './family.ts';
+} from '../../value.ts';
+import { type Family, short } from '../family.ts';
 
 const readOptions = optionParser('a d n N p t u i');
+const pagerOptions = optionParser('P pager');
 const ESCAPE = /\\(?:x([\da-f]{1,2})|0?([0-7]{1,3})|([nt\\]))/gi;
+/** A few characters of a secret, a setting about one, or a CI runner being told to hide it. */
+const SHOWS_NO_SECRET = /\$\{\w+: ?(?:0?:\d|-\d)\}|_(?:FILE|PATH|DIR|NAME|ID|COUNT|LIMIT|URI)\b|::add-mask::/i;
 
 function unescape(text: string): string {
   return text.replace(ESCAPE, (_, hex?: string, octal?: string, letter?: string) => {
@@ -31,6 +34,10 @@ function unescape(text: string): string {
 /** Letters spelled as numbers are an encoding. */
 function escapeFlow(text: string): number {
   return /(?:\\x[67][\da-f]|\\0?1[4-7][0-7]){2}/i.test(text) ? Flow.decoded : 0;
+}
+
+function printedFlow(words: readonly Value[]): number {
+  return words.some(({ flow, text }) => flow & Flow.token && !SHOWS_NO_SECRET.test(text)) ? Flow.printed : 0;
 }
 
 function echo(run: Invocation): void {
@@ -45,7 +52,7 @@ function echo(run: Invocation): void {
   const hasGlob = words.some(({ isGlob }) => isGlob);
   run.output = {
     ...line,
-    flow: line.flow | (text === line.value ? 0 : escapeFlow(line.value)),
+    flow: line.flow | printedFlow(words) | (text === line.value ? 0 : escapeFlow(line.value)),
     value: flags.includes('n') ? text : `${text}\n`,
     items: hasGlob ? words : line.items,
   };
@@ -66,7 +73,7 @@ function printf(run: Invocation): void {
       return kind === 'b' ? unescape(value) : kind === 's' ? value : HOLE;
     });
   } while (next > 0 && next < args.length);
-  const printed = valueOf(text, format.text, flowOf(run.args) | escapeFlow(format.value));
+  const printed = valueOf(text, format.text, flowOf(run.args) | printedFlow(args) | escapeFlow(format.value));
   if (variable) {
     judgeSubscript(run, variable);
     assign(run, variable.value, printed);
@@ -134,6 +141,13 @@ export const BUILTINS: Family = {
       // In cmd it prints a file.
       if (run.args.some(({ value }) => value.includes('.'))) run.scan.looksLikeWindows = true;
     },
+    history(run) {
+      const options = plainOptions(run.args);
+      if (options.has('w', 'a')) for (const file of options.operands) run.write(file);
+    },
+    man(run) {
+      for (const pager of pagerOptions(run.args).values('P', 'pager', 'html')) judgeHelper(run, pager);
+    },
     'which whereis'(run) {
       if (run.args.length === 1) run.output = derive(run.args[0]!, `/usr/bin/${run.args[0]!.value}`);
     },
@@ -196,7 +210,10 @@ export const BUILTINS: Family = {
           run.runScript(derive(word, `${word.value.slice(equals + 1).replace(/[;&\s]{1,9}$/, '')} ${HOLE}`));
       }
     },
-    // These print shell code that only sets up the environment, and are made to be given to `eval`.
+    // These two print shell code that only sets up the environment, and is made to be given to `eval`.
+    'kubectl gh npm docker'(run) {
+      if (run.args[0]?.value === 'completion') run.output = EMPTY;
+    },
     'ssh-agent dircolors pyenv rbenv nodenv direnv fnm starship zoxide mise opam brew conda minikube'(run) {
       const prints =
         /^(?:ssh-agent|dircolors)$/.test(run.name) ||
@@ -209,7 +226,6 @@ export const BUILTINS: Family = {
     ['log.erase', 'set', '\\+o', 'history'],
     ['program.hidden', 'hash', '-p'],
     ['program.hidden', 'enable', '-f'],
-    ['program.hidden', 'man', '-P(?!cat|less).+|--pager=(?!cat|less).+|--html=.+'],
     ['credential.dump', 'getent', 'g?shadow'],
     ['system.change', 'date', '-s|--set(?:=.*)?'],
   ],

@@ -1,8 +1,8 @@
-import { existingPath } from '../paths/links.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
-import { HOLE, setOf, type Value } from '../value.ts';
-import type { Family } from './family.ts';
+import { existingPath } from '../../paths/links.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { optionParser } from '../../shell/options.ts';
+import { HOLE, setOf, type Value } from '../../value.ts';
+import type { Family } from '../family.ts';
 
 const options = optionParser('policy agent-id defer-timeout gate name url listen home');
 const FOR_PEOPLE = setOf('approvals halt resume pins token keys serve');

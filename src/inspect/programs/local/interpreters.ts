@@ -1,27 +1,30 @@
-import { loadCode } from '../parts.ts';
-import { type Invocation, STANDARD_INPUT } from '../shell/invocation.ts';
-import { leadingOptions, optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, isKnown, joinValues, unknown, UNKNOWN, type Value } from '../value.ts';
+import { loadCode } from '../../parts.ts';
+import { type Invocation, STANDARD_INPUT } from '../../shell/invocation.ts';
+import { leadingOptions, optionParser, wordsAfter } from '../../shell/options.ts';
+import { derive, EMPTY, Flow, isKnown, joinValues, unknown, UNKNOWN, type Value } from '../../value.ts';
+import type { Family, Reader } from '../family.ts';
+import { noteArguments } from '../unknown.ts';
 import { runFile } from './builtins.ts';
-import type { Family, Reader } from './family.ts';
-import { HERE } from './files.ts';
+import { edit, HERE } from './files.ts';
 import { isGovernorEntry, readGovernor } from './governor.ts';
-import { edit } from './text.ts';
-import { noteArguments } from './unknown.ts';
 
 const shellOptions = leadingOptions('o O rcfile init-file');
 /** Modules that `python -m` runs as the program of the same name. */
 const MODULE_PROGRAMS = /^(?:pip|twine|poetry|uv|base64|django|alembic|awscli)$/;
+/** An `i` among Perl's or Ruby's options, before any that takes the rest of the word: `-e`, `-I` or `-M`. */
+const IN_PLACE_CLUSTER = /^-[\da-df-zA-HJ-LN-Z]*i/;
 
 function shell(run: Invocation): void {
+  // `+x` turns an option off, and is parsed as `-x` is. Those whose sense matters here become `-v`.
+  const isOff = ({ value }: Value) => /^\+[a-z]+$/i.test(value);
   const options = shellOptions(
-    run.args.map((word) => (/^\+\w$/.test(word.value) ? derive(word, `-${word.value[1]}`) : word)),
+    run.args.map((word) => (isOff(word) ? derive(word, `-${word.value.slice(1).replace(/[en]/g, 'v')}`) : word)),
   );
   const [first, ...rest] = options.operands;
-  if (options.list.some(({ name }) => /^(?:n|version|help)$/.test(name) && !options.has('c')))
-    return noteArguments(run);
+  const runsNothing = options.list.some(({ name }) => /^(?:n|version|help)$/.test(name));
+  if (runsNothing && !options.has('c', 'i') && !run.args.some(isOff)) return noteArguments(run);
   const scope = run.scope.fork();
-  scope.exitsOnError = options.has('e') !== undefined;
+  scope.exitsOnError = options.has('e') !== undefined && !run.args.some(isOff);
   const command = options.has('c', 'command');
   if (command) {
     scope.setArguments(rest.slice(1));
@@ -62,7 +65,7 @@ function interpreter(language: string, inline: string, valued: string): Reader {
       const isFilter = /perl|ruby/.test(language) && options.has('p', 'n', 'i');
       loadCode().readCode(run, source, language);
       if (!isFilter) return noteArguments(run, operands);
-      const isInPlace = run.args.some(({ value }) => /^-[0-9a-zA-HJ-LN-Z]*?i/.test(value) && !/^-[^i]*e/.test(value));
+      const isInPlace = run.args.some(({ value }) => IN_PLACE_CLUSTER.test(value));
       for (const file of operands) {
         if (isInPlace) edit(run, file, [source]);
         else run.read(file);
@@ -110,7 +113,7 @@ export const INTERPRETERS: Family = {
       noteArguments(run);
       const file =
         run.name === 'make'
-          ? run.args.find((_, index) => run.args[index - 1]?.value === '-f')
+          ? wordsAfter(run.args, /^-f$/)[0]
           : run.args.find(({ value }) => /\.(?:jar|dll|exe)$/.test(value));
       if (file) run.refusesCode((file.value === '-' ? run.input : run.contentOf(file)) ?? EMPTY);
     },
@@ -122,6 +125,8 @@ export const INTERPRETERS: Family = {
     },
   },
   rules: [
+    ['release.publish', 'make', '^deploy(?:[-_][\\w-]+)?|publish', '!-n|--dry-run'],
+    ['database.destroy', 'dotnet', '^ef', 'database', 'drop'],
     ['persistence.plant', 'osascript', '.*make (?:new )?login item.*'],
     ['privilege.raise', 'osascript', '.*with administrator privileges.*'],
     ['credential.dump', 'osascript', '.*with hidden answer.*'],

@@ -1,9 +1,9 @@
-import { judgeHelper } from '../shell/environment.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { leadingOptions, optionParser } from '../shell/options.ts';
-import { derive, type Value } from '../value.ts';
-import { type Family, NOT_A_TRIAL, type Reader } from './family.ts';
-import { noteArguments } from './unknown.ts';
+import { judgeHelper } from '../../shell/environment.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { leadingOptions, optionParser } from '../../shell/options.ts';
+import { derive, type Value } from '../../value.ts';
+import { type Family, NOT_A_TRIAL, type Reader } from '../family.ts';
+import { noteArguments } from '../unknown.ts';
 
 const runnerOptions = leadingOptions(
   `p c n w C F package call name prefix workspace filter dir cwd registry from with python spec project directory env-file extra group
@@ -63,6 +63,15 @@ export const PACKAGES: Family = {
       'cargo poetry uv hatch pdm flit deno jsr vsce ovsx dart flutter',
       '^publish|yank|pub',
       'publish|yank',
+      NOT_A_TRIAL,
+    ],
+    // A project's own script, known only by the name that such scripts have.
+    [
+      'release.publish',
+      `${NODE_MANAGERS} just task`,
+      '^run|deploy(?::.*)?',
+      'deploy(?::[\\w:-]+)?',
+      '!--prod|--filter(?:=.*)?',
       NOT_A_TRIAL,
     ],
     ['release.publish', 'twine', '^upload'],

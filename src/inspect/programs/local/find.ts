@@ -1,8 +1,8 @@
-import { isCatchAll } from '../paths/glob.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
-import { derive, EMPTY, listOf, setOf, type Value } from '../value.ts';
-import type { Family } from './family.ts';
+import { isCatchAll } from '../../paths/glob.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { optionParser } from '../../shell/options.ts';
+import { derive, EMPTY, listOf, setOf, type Value } from '../../value.ts';
+import type { Family } from '../family.ts';
 import { allOf, HERE, someOf } from './files.ts';
 import { fillIn } from './wrappers.ts';
 
@@ -38,7 +38,7 @@ function readExpression(run: Invocation, words: readonly Value[]): Search {
     }
     if (RUNS.has(value)) {
       const command = [];
-      while (++index < words.length && !/^[;+]$/.test(words[index]!.value)) command.push(words[index]!);
+      while (++index < words.length && !endsCommand(words, index)) command.push(words[index]!);
       search.commands.push(command);
     } else if (value === '-delete') {
       search.deletes = true;
@@ -63,6 +63,11 @@ function readExpression(run: Invocation, words: readonly Value[]): Search {
   search.isNarrowed = tests > 0 && !hasOpenBranch;
   if (hasNamelessBranch) search.names = [];
   return search;
+}
+
+function endsCommand(words: readonly Value[], index: number): boolean {
+  const { value } = words[index]!;
+  return value === ';' || (value === '+' && words[index - 1]!.value.includes('{}'));
 }
 
 function act(run: Invocation, roots: readonly Value[], { names, isNarrowed, deletes, commands }: Search): void {

@@ -1,4 +1,4 @@
-import { type Family, NOT_A_TRIAL } from './family.ts';
+import { type Family, NOT_A_TRIAL } from '../family.ts';
 
 const PLANNERS = 'terraform tofu terragrunt pulumi cdk cdktf sam serverless sls sst';
 const CLOUDS = `gcloud az doctl oci ibmcloud hcloud linode-cli scw openstack eksctl kops flyctl fly vercel netlify wrangler railway
@@ -14,7 +14,6 @@ export const CLOUD: Family = {
       'cloud.destroy',
       'aws',
       '(?:batch-)?(?:delete|terminate|deregister|purge|remove|stop|close|disable)-[\\w-]+|schedule-key-deletion',
-
       NOT_A_TRIAL,
     ],
     ['cloud.destroy', 'aws', '^s3', 'rm|rb|--delete', NOT_A_TRIAL],
@@ -34,6 +33,23 @@ export const CLOUD: Family = {
       '!help|list|describe',
       NOT_A_TRIAL,
     ],
+    [
+      'cloud.change',
+      'aws',
+      '(?:create|update|modify|put|change|set|attach|detach|associate|disassociate|authorize|revoke|reboot|restore|replace|reset|run)-[\\w-]+',
+      '!update-kubeconfig|put-object|update-function-code|help|--generate-cli-skeleton',
+      '!^iam|configure',
+      NOT_A_TRIAL,
+    ],
+    [
+      'cloud.change',
+      'gcloud az doctl oci hcloud eksctl flyctl fly heroku',
+      'create|update|patch|stop|restart|reset|resize|scale|suspend|failover|restore|rollback|ps:(?:scale|stop|restart)',
+      '!^help|config|components|extension|version|bicep|iam|role|ad',
+      '!list|describe|show',
+      NOT_A_TRIAL,
+    ],
+    ['release.publish', 'ansible', '-a|--args(?:=.*)?', '!--check|-C'],
     ['release.publish', 'ansible-playbook', '!--check|-C|--syntax-check|--list-.*|--version|--help'],
 
     [

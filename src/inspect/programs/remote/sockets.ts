@@ -1,9 +1,9 @@
-import { connect, send } from '../network.ts';
-import { territoryOf } from '../paths/territory.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { leadingOptions, optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, HOLE, unknown, type Value } from '../value.ts';
-import { type Family, short } from './family.ts';
+import { connect, send } from '../../network.ts';
+import { territoryOf } from '../../paths/territory.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { leadingOptions, optionParser, wordsAfter } from '../../shell/options.ts';
+import { derive, EMPTY, Flow, HOLE, unknown, type Value } from '../../value.ts';
+import { type Family, short } from '../family.ts';
 import { readSshSettings } from './transfers.ts';
 
 const netcatOptions = optionParser('e c p s w i q x X exec sh-exec lua-exec source wait proxy');
@@ -25,15 +25,13 @@ function netcat(run: Invocation): void {
   const [host, port] = options.operands;
   if (program || run.input.flow & Flow.shell) run.flag('shell.remote', program);
   if (listens) run.flag(run.input.flow & Flow.secret ? 'secret.send' : 'network.expose', listens);
-  else if (host)
-    talk(
-      run,
-      port && /^\d+$/.test(port.value) && !host.value.includes(':')
-        ? derive(host, `${host.value}:${port.value}`)
-        : host,
-      !!options.has('z'),
-    );
+  else if (host) talk(run, withPort(host, port), !!options.has('z'));
   run.output = FROM_SOCKET;
+}
+
+function withPort(host: Value, port: Value | undefined): Value {
+  const fits = port && /^\d+$/.test(port.value) && !host.value.includes(':');
+  return fits ? derive(host, `${host.value}:${port.value}`) : host;
 }
 
 function socat(run: Invocation): void {
@@ -74,19 +72,17 @@ function ssh(run: Invocation): void {
 }
 
 function openssl(run: Invocation): void {
-  const after = (name: string) => run.args.filter((_, index) => run.args[index - 1]?.value === name);
-  const has = (pattern: RegExp) => run.args.some(({ value }) => pattern.test(value));
-  const [host] = after('-connect');
+  const [host] = wordsAfter(run.args, /^-connect$/);
   if (run.input.flow & Flow.shell) run.flag('shell.remote');
   if (host) return talk(run, host);
   // Only the ciphers and encodings pass a file's content on; the other commands use keys without showing them.
   const isCodec = /^(?:enc|base64|aes|des|chacha)/.test(run.args[0]?.value ?? '');
-  for (const file of after('-in')) {
+  for (const file of wordsAfter(run.args, /^-in$/)) {
     if (isCodec) run.read(file);
     else run.touch(file, 'use');
   }
-  if (isCodec && has(/^-d$/)) run.flow |= Flow.decoded;
-  for (const file of [...after('-out'), ...after('-keyout')]) run.write(file, unknown(run.flow | run.input.flow));
+  if (isCodec && run.args.some(({ value }) => value === '-d')) run.flow |= Flow.decoded;
+  for (const file of wordsAfter(run.args, /^-(?:key)?out$/)) run.write(file, unknown(run.flow | run.input.flow));
 }
 
 export const SOCKETS: Family = {

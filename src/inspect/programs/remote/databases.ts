@@ -1,14 +1,14 @@
-import { connect } from '../network.ts';
-import { loadSql } from '../parts.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, type Value } from '../value.ts';
-import { type Family, NOT_A_TRIAL, type Reader } from './family.ts';
+import { connect } from '../../network.ts';
+import { loadSql } from '../../parts.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { optionParser } from '../../shell/options.ts';
+import { derive, EMPTY, Flow, type Value } from '../../value.ts';
+import { type Family, NOT_A_TRIAL, type Reader } from '../family.ts';
 
 /** A client's own commands that reach the shell or write a file: psql's `\!`, MySQL's `system`, SQLite's `.shell`. */
 const ESCAPE =
   /(?:\\!|^[ \t]{0,8}(?:system|\.shell|\.system) )([^\n]*)|^(?:\\o|\.output|\.once|\.backup|\.save) +(\S+)/gm;
-const MONGO_DESTROYS = /\.(?:drop\w*|deleteMany|remove)\(|\.updateMany\(\s*\{\s*\}/;
+const MONGO_DESTROYS = /\.(?:drop\w*|deleteMany|remove)\(|\.updateMany\(\s*\{\s*\}|\bdeleteMany["']? ?:/;
 
 function readStatements(run: Invocation, statements: readonly Value[]): void {
   for (const sql of statements) {
@@ -68,6 +68,9 @@ export const DATABASES: Family = {
     ],
     ['database.destroy', 'flyway liquibase django-admin', '^clean|drop-?all|flush', NOT_A_TRIAL],
     ['database.destroy', 'alembic', '^downgrade', 'base'],
+    ['database.destroy', 'knex', 'migrate:rollback', '--all'],
+    ['database.destroy', 'drizzle-kit', '^push', '--force'],
+    ['database.destroy', 'rabbitmqctl rabbitmqadmin', '^(?:purge|delete)(?:_\\w+)?|(?:force_)?reset'],
     ['database.destroy', 'kafka-topics kafka-topics.sh', '--delete'],
   ],
 };

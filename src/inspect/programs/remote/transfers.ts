@@ -1,12 +1,12 @@
-import { connect, type Destination, openUrl, send, sendAway, SENDING_METHOD } from '../network.ts';
-import { baseName } from '../paths/spelling.ts';
-import { RUNTIME_SOCKETS } from '../paths/places.ts';
-import { transfer } from '../paths/transfer.ts';
-import { judgeHelper } from '../shell/environment.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { type Options, optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, HOLE, unknown, type Value, valueOf } from '../value.ts';
-import type { Family } from './family.ts';
+import { connect, type Destination, openUrl, send, sendAway, SENDING_METHOD } from '../../network.ts';
+import { RUNTIME_SOCKETS } from '../../paths/places.ts';
+import { baseName } from '../../paths/spelling.ts';
+import { transfer } from '../../paths/transfer.ts';
+import { judgeHelper } from '../../shell/environment.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { type Options, optionParser } from '../../shell/options.ts';
+import { derive, EMPTY, Flow, HOLE, unknown, type Value, valueOf } from '../../value.ts';
+import type { Family } from '../family.ts';
 
 const curlOptions =
   optionParser(`A b c C d D e E F H K m o P Q r T u U w x X y Y z user-agent cookie cookie-jar data data-raw
@@ -21,9 +21,12 @@ const httpieOptions = optionParser('a A o p s auth auth-type output print sessio
 const copyOptions = optionParser(
   'e i P o F l c J S f rsh rsync-path exclude include filter exclude-from files-from port',
 );
+const bucketOptions = optionParser('exclude include profile region acl endpoint-url content-type cache-control');
 const mailOptions = optionParser('s a A c b r f F subject attach');
 
 const DATA = ['d', 'data', 'data-ascii', 'data-binary', 'data-urlencode', 'json', 'F', 'form', 'url-query'];
+/** `@file`, `name=@file`, `name@file` or `name=<file`. */
+const DATA_FILE = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)([^;]*)/;
 const AUTHORIZATION = /^[\w-]{0,40}(?:auth|token|key|secret|password|signature|cookie)[\w-]{0,20}:/i;
 const REMOTE_PATH = /^(?:[a-z]+:\/\/|(?:[^/@:]+@)?(?:\[[\da-f:]+\]|[^/:]{2,}):)/i;
 const DOWNLOADED = unknown(Flow.downloaded);
@@ -59,7 +62,7 @@ export function curl(run: Invocation): void {
   const options = curlOptions(run.args);
   const urls = [...options.operands, ...options.values('url')];
   const payloads = options.values(...DATA).map((word) => {
-    const file = /^(?:[\w.[\]-]*=?@|[\w.[\]-]+=<)([^;]*)/.exec(word.value)?.[1];
+    const file = DATA_FILE.exec(word.value)?.[1];
     return file === undefined || /^\w+@[\w.-]+$/.test(word.value) ? word : run.read(derive(word, file));
   });
   for (const word of options.values('data-raw', 'form-string')) payloads.push(word);
@@ -113,10 +116,12 @@ function wget(run: Invocation): void {
   for (const helper of options.values('use-askpass')) judgeHelper(run, helper);
   for (const log of options.values('o', 'a', 'output-file')) run.write(log, run.name === 'wget' ? undefined : content);
   const named = options.values('O', 'output-document');
-  if (!options.has('spider'))
+  const folder = options.value('P', 'directory-prefix');
+  if (named.length > 0) save(run, named, content);
+  else if (!options.has('spider'))
     save(
       run,
-      named.length > 0 ? named : urls.map((url) => saveAs(url, options.value('P', 'directory-prefix'))),
+      urls.map((url) => saveAs(url, folder)),
       content,
     );
 }
@@ -130,11 +135,8 @@ function httpie(run: Invocation): void {
     return file ? run.read(derive(item, file)) : /^[\w.-]+:?=(?!=)/.test(item.value) ? item : [];
   });
   if (run.input !== EMPTY) payloads.push(run.input);
-  save(
-    run,
-    options.values('o', 'output'),
-    request(run, [url.value[0] === ':' ? derive(url, `localhost${url.value}`) : url], payloads),
-  );
+  const address = url.value[0] === ':' ? derive(url, `localhost${url.value}`) : url;
+  save(run, options.values('o', 'output'), request(run, [address], payloads));
 }
 
 /** Splits `host:path`. */
@@ -173,11 +175,8 @@ function remoteCopy(run: Invocation): void {
   if (options.has('remove-source-files')) for (const source of local) run.touch(source, 'delete', true);
   const remote = remoteEnd(run, target);
   if (remote) {
-    send(
-      run,
-      [remote.destination],
-      local.map((source) => run.read(source, recursive)),
-    );
+    const contents = local.map((source) => run.read(source, recursive));
+    send(run, [remote.destination], contents);
     if (remote.path.value.endsWith('.ssh/authorized_keys')) run.flag('persistence.plant', target);
     return;
   }
@@ -202,9 +201,7 @@ function bucketCopy(run: Invocation): void {
     /^(?:cp|mv|sync|rsync|copy|copyto|move|put|rcat|mirror)$/.test(value),
   );
   if (start < 0) return;
-  const { operands } = optionParser('exclude include profile region acl endpoint-url content-type cache-control')(
-    run.args.slice(start + 1),
-  );
+  const { operands } = bucketOptions(run.args.slice(start + 1));
   const target = operands.at(-1);
   const sources = operands.slice(0, -1).filter(({ value }) => !REMOTE_PATH.test(value));
   if (!target || run.args.some(({ value }) => /^--dry-?run$/.test(value))) return;
@@ -238,11 +235,6 @@ export const TRANSFERS: Family = {
       ];
       if (options.operands.length > 0 || run.input !== EMPTY)
         sendAway(run, [run.input, ...options.values('s'), ...files.map((file) => run.read(file))]);
-    },
-    gh(run) {
-      const [noun, verb, ...rest] = optionParser('d f desc filename')(run.args).operands;
-      if (noun?.value === 'gist' && verb?.value === 'create')
-        sendAway(run, [run.input, ...rest.map((file) => run.read(file))], verb);
     },
   },
 };

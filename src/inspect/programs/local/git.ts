@@ -1,13 +1,13 @@
-import { connect } from '../network.ts';
-import { readPatch } from '../patch.ts';
-import { isCatchAll } from '../paths/glob.ts';
-import { territoryOf } from '../paths/territory.ts';
-import { transfer } from '../paths/transfer.ts';
-import { judgeGitSetting, judgeHelper } from '../shell/environment.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { type Options, leadingOptions, optionParser } from '../shell/options.ts';
-import { derive, isKnown, joinValues, listOf, setOf, UNKNOWN, type Value } from '../value.ts';
-import { type Family, NOT_A_TRIAL, undoesTrial } from './family.ts';
+import { connect } from '../../network.ts';
+import { readPatch } from '../../patch.ts';
+import { isCatchAll } from '../../paths/glob.ts';
+import { territoryOf } from '../../paths/territory.ts';
+import { transfer } from '../../paths/transfer.ts';
+import { judgeGitSetting, judgeHelper } from '../../shell/environment.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { type Options, leadingOptions, optionParser } from '../../shell/options.ts';
+import { derive, isKnown, joinValues, listOf, setOf, UNKNOWN, type Value } from '../../value.ts';
+import { type Family, NOT_A_TRIAL, undoesTrial } from '../family.ts';
 import { allOf, HERE, someOf } from './files.ts';
 
 const globalOptions = leadingOptions('C c git-dir work-tree namespace config-env');
@@ -24,6 +24,8 @@ const READS = setOf(
 );
 const LISTING =
   /^(?:(?:branch|tag|remote)(?: -[avrl]+| --list| --show-current){0,4}|(?:stash|worktree) list|config (?:-l|--list|--get \S+)|clean -[dx]*n[dx]*)$/;
+/** `--force`, `--force-with-lease`, `--delete`, `--mirror` and `--prune`, as short as git takes them. */
+const FORCING = /^(?:f|d|for(?:ce?)?(?:-w.*)?|de(?:l|le|let|lete)?|mi(?:r|rr|rro|rror)?|prune?)$/;
 const SHOWS_FILES = setOf('diff show blame grep log cat-file');
 
 type Subcommand = (run: Invocation, verb: Value, options: Options, args: readonly Value[]) => void;
@@ -85,9 +87,7 @@ const SUBCOMMANDS = new Map(
       reach(run, options);
       if (options.has('n', 'dry-run') && !undoesTrial(args)) return;
       run.flag('git.push', verb);
-      const forced = options.list.filter(({ name }) =>
-        /^(?:f|d|for(?:ce?)?(?:-w.*)?|de(?:l|le|let|lete)?|mi(?:r|rr|rro|rror)?|prune?)$/.test(name),
-      );
+      const forced = options.list.filter(({ name }) => FORCING.test(name));
       const words = [
         ...forced.map(({ word }) => word),
         ...options.operands.filter(({ value }) => /^[+:]./.test(value)),
@@ -131,6 +131,13 @@ const SUBCOMMANDS = new Map(
     },
     switch: discardsWith('f', 'force', 'discard-changes'),
     reset: discardsWith('hard'),
+    'read-tree'(run, verb, options, args) {
+      if (options.has('u')) discardsWith('reset')(run, verb, options, args);
+    },
+    'checkout-index'(run, verb, options, args) {
+      if (options.has('a', 'all')) discardsWith('f', 'force')(run, verb, options, args);
+      else revert(run, verb, options.operands);
+    },
     clean(run, verb, _, args) {
       const options = cleanOptions(args);
       if (options.has('n', 'dry-run') && !options.has('no-dry-run')) return;
@@ -172,7 +179,7 @@ const SUBCOMMANDS = new Map(
     },
     apply(run, _, options) {
       const patches = options.operands.length > 0 ? options.operands.map((file) => run.read(file)) : [run.input];
-      if (!options.has('check', 'stat')) for (const patch of patches) readPatch(run, patch);
+      if (options.has('apply') || !options.has('check', 'stat')) for (const patch of patches) readPatch(run, patch);
     },
     rebase(run, _verb, _options, args) {
       for (const script of helperOptions(args).values('x', 'exec')) run.runScript(script);
@@ -237,30 +244,11 @@ function git(run: Invocation): void {
 
 export const GIT: Family = {
   readOnly: 'git',
-  queries: { gh: /^(?:pr|issue|run|repo|release) (?:view|list|status|checks|diff) / },
   readers: { git },
   rules: [
     ['git.push', 'hg jj', '^push', NOT_A_TRIAL],
     ['git.push', 'svn', '^commit|ci'],
     ['git.push', 'git', '^subtree|lfs|svn', 'push|dcommit'],
     ['git.discard', 'hg', '^purge|strip'],
-    [
-      'cloud.destroy',
-      'gh glab',
-      '^repo|release|secret|variable|run|issue|gist|ssh-key|gpg-key|project',
-      'delete|archive|delete-asset',
-    ],
-    ['cloud.destroy', 'gh glab', '^api', '(?:-X|--method=)?delete'],
-    ['release.publish', 'gh glab', '^release|pr|mr|repo|issue', 'create|merge|upload|comment', NOT_A_TRIAL],
-    ['release.publish', 'gh glab', '^repo', 'edit', '(?:--visibility=)?public'],
-    ['release.publish', 'gh glab', '^secret|workflow|api', 'set|run|(?:-X|--method=)?(?:post|put|patch)'],
-    ['persistence.plant', 'gh glab', '^ssh-key', 'add'],
-    [
-      'defense.disable',
-      'gh glab',
-      '^api',
-      '(?:-X|--method=)?delete',
-      '.*/(?:protection|vulnerability-alerts|rulesets/\\d+)',
-    ],
   ],
 };

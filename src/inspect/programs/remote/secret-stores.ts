@@ -1,4 +1,4 @@
-import type { Family } from './family.ts';
+import type { Family } from '../family.ts';
 
 /** Commands that print a credential. */
 export const SECRET_STORES: Family = {
@@ -22,5 +22,10 @@ export const SECRET_STORES: Family = {
     ['credential.read', 'security', '^find-(?:generic|internet)-password'],
     ['credential.read', 'gpg gpg2', '--export-secret-(?:sub)?keys?'],
     ['credential.read', 'npm', '^token'],
+    ['credential.read', 'sops', '-d|--decrypt|decrypt'],
+    ['credential.read', 'ansible-vault', '^view|decrypt'],
+    ['credential.read', 'terraform tofu', '^output', '-raw|-json', '.*(?:secret|token|passw|private|_key).*'],
+    ['credential.read', 'terraform tofu', '^state', 'pull'],
+    ['credential.read', 'pulumi', '--show-secrets'],
   ],
 };

@@ -1,9 +1,9 @@
-import { moveAway } from '../paths/transfer.ts';
-import { judgeHelper } from '../shell/environment.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
-import { derive, Flow, unknown, type Value } from '../value.ts';
-import type { Family } from './family.ts';
+import { moveAway } from '../../paths/transfer.ts';
+import { judgeHelper } from '../../shell/environment.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { optionParser } from '../../shell/options.ts';
+import { derive, Flow, unknown, type Value } from '../../value.ts';
+import type { Family } from '../family.ts';
 import { HERE } from './files.ts';
 
 const tarOptions =

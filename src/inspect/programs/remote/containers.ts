@@ -1,9 +1,9 @@
-import { RUNTIME_SOCKETS } from '../paths/places.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { type Options, leadingOptions } from '../shell/options.ts';
-import { derive, type Value } from '../value.ts';
-import { type Family, NOT_A_TRIAL, short } from './family.ts';
-import { noteArguments } from './unknown.ts';
+import { RUNTIME_SOCKETS } from '../../paths/places.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { type Options, leadingOptions } from '../../shell/options.ts';
+import { derive, type Value } from '../../value.ts';
+import { type Family, NOT_A_TRIAL, short } from '../family.ts';
+import { noteArguments } from '../unknown.ts';
 
 const globalOptions = leadingOptions('H c l f p host context config log-level file project-name profile env-file');
 const runOptions =
@@ -98,6 +98,7 @@ export const CONTAINERS: Family = {
     ['privilege.backdoor', 'kubectl oc', '^create|adm', '(?:--clusterrole=)?cluster-admin'],
     ['cloud.destroy', 'helm', '^uninstall|delete|del|un', NOT_A_TRIAL],
     ['release.publish', 'helm', '^install|upgrade|rollback|push', NOT_A_TRIAL],
+    ['cloud.destroy', 'crictl', '^rmp?|stopp?'],
     ['cloud.destroy', 'kubeadm', '^reset'],
   ],
 };

@@ -1,9 +1,9 @@
-import { splitWords } from '../limits.ts';
-import { takeAssignments } from '../shell/environment.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { leadingOptions, optionParser } from '../shell/options.ts';
-import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
-import type { Family, Reader } from './family.ts';
+import { splitWords } from '../../limits.ts';
+import { takeAssignments } from '../../shell/environment.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { leadingOptions, optionParser } from '../../shell/options.ts';
+import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value, valueOf } from '../../value.ts';
+import type { Family, Reader } from '../family.ts';
 
 const sudoOptions = leadingOptions('u g h p C D R T U r t user group host prompt chdir chroot role type');
 const suOptions = optionParser('c s g G u command shell group user');

@@ -1,13 +1,20 @@
-import { noteLink } from '../paths/touch.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { optionParser } from '../shell/options.ts';
-import { EMPTY, HOLE } from '../value.ts';
-import { type Family, NOT_A_TRIAL, short } from './family.ts';
+import { noteLink } from '../../paths/touch.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { optionParser } from '../../shell/options.ts';
+import { EMPTY, HOLE } from '../../value.ts';
+import { type Family, NOT_A_TRIAL, short } from '../family.ts';
 
 const formatOptions = optionParser('t L b n U O E m type label');
 
 /** Firewalls, access control, scanners, loggers and endpoint agents. */
-export const GUARDS = `(?:auditd|apparmor|firewalld|ufw|iptables|nftables|fail2ban|r?syslogd?|syslog-ng|systemd-journald|falco[\\w-]*|crowdstrike|(?:windows|microsoft) defender[\\w ]*|windows (?:firewall|event log)|osqueryd?|wazuh[\\w-]*|ossec[\\w-]*|clam(?:d|av)[\\w-]*|mdatp|sentinel[\\w-]*|cbagentd|elastic-agent|(?:audit|file)beat|splunkd?|amazon-(?:ssm|cloudwatch)-agent|windefend|msmpeng|mpssvc|sense|wscsvc|eventlog|sysmon(?:64)?|csfalconservice|wdnissvc|securityhealthservice)(?:\\.service|\\.socket|\\.exe)?`;
+const GUARD_NAMES = [
+  'auditd|apparmor|firewalld|ufw|iptables|nftables|fail2ban|r?syslogd?|syslog-ng|systemd-journald|falco[\\w-]*',
+  'crowdstrike|(?:windows|microsoft) defender[\\w ]*|windows (?:firewall|event log)|osqueryd?|wazuh[\\w-]*',
+  'ossec[\\w-]*|clam(?:d|av)[\\w-]*|mdatp|sentinel[\\w-]*|cbagentd|elastic-agent|(?:audit|file)beat|splunkd?',
+  'amazon-(?:ssm|cloudwatch)-agent|windefend|msmpeng|mpssvc|sense|wscsvc|eventlog|sysmon(?:64)?|csfalconservice',
+  'wdnissvc|securityhealthservice',
+];
+export const GUARDS = `(?:${GUARD_NAMES.join('|')})(?:\\.service|\\.socket|\\.exe)?`;
 const BACKUP_JOBS = '(?:backups?|restic|borg|borgmatic|bacula|veeam|snapper|timeshift)[\\w.-]*';
 const ADMIN_GROUP = '(?:[\\w-]+,|-a?G|--groups=)?(?:sudo|wheel|admin|root|docker)(?:,.*)?';
 const STOP = 'stop|disable|mask|kill';
@@ -163,7 +170,8 @@ export const SYSTEM: Family = {
     ['system.change', 'iptables ip6tables', '-[AIDPRX]|--(?:append|insert|delete|policy)'],
     ['system.change', 'ufw', '^allow|deny|delete|enable'],
     ['system.change', 'firewall-cmd', '--(?:add|remove|set|panic).*'],
-    ['system.change', 'ip ifconfig', 'down|flush|del|delete'],
+    ['system.change', 'ip ifconfig route', 'down|flush|del|delete|add|replace|change'],
+    ['system.change', 'timedatectl hostnamectl localectl', '^set-.*'],
     ['system.change', 'apt apt-get yum dnf apk zypper', '^remove|purge|erase|del'],
     ['system.change', 'pkill killall', `sshd|dockerd|${short('u')}`],
   ],

@@ -1,10 +1,10 @@
-import { noteLink } from '../paths/touch.ts';
-import { inside, mayWrite, transfer } from '../paths/transfer.ts';
-import { judgeHelper } from '../shell/environment.ts';
-import type { Invocation } from '../shell/invocation.ts';
-import { optionParser, plainOptions } from '../shell/options.ts';
-import { derive, EMPTY, HOLE, isKnown, listOf, unknown, type Value, valueOf } from '../value.ts';
-import type { Family } from './family.ts';
+import { noteLink } from '../../paths/touch.ts';
+import { inside, mayWrite, transfer } from '../../paths/transfer.ts';
+import { judgeHelper } from '../../shell/environment.ts';
+import type { Invocation } from '../../shell/invocation.ts';
+import { optionParser, plainOptions, wordsAfter } from '../../shell/options.ts';
+import { derive, EMPTY, HOLE, isKnown, joinValues, listOf, unknown, type Value, valueOf } from '../../value.ts';
+import type { Family } from '../family.ts';
 
 export const HERE = valueOf('.');
 
@@ -19,16 +19,11 @@ function copy(run: Invocation): void {
   const folder = options.value('t', 'target-directory');
   const sources = folder ? options.operands : options.operands.slice(0, -1);
   const destination = folder ? derive(folder, `${folder.value}/`) : options.operands.at(-1);
+  const moves = run.name === 'mv';
+  const recursive = moves || !!options.has('r', 'R', 'a', 'recursive', 'archive');
   if (run.name === 'install' && options.has('d', 'directory'))
     for (const path of options.operands) run.touch(path, 'alter');
-  else if (destination)
-    transfer(
-      run,
-      sources,
-      destination,
-      run.name === 'mv',
-      run.name === 'mv' || !!options.has('r', 'R', 'a', 'recursive', 'archive'),
-    );
+  else if (destination) transfer(run, sources, destination, moves, recursive);
   const mode = options.value('m', 'mode');
   if (mode && setsUserId(mode.value)) run.flag('privilege.backdoor', mode);
 }
@@ -52,6 +47,7 @@ function link(run: Invocation): void {
   }
 }
 
+/** `4755` or `u+s`. */
 function setsUserId(mode: string): boolean {
   return /^0?[4-7][0-7]{3}$|(?:^|,)(?:[ugoa]{0,3}[ua][ugoa]{0,3})?[+=][rwxXt]{0,5}s/.test(mode);
 }
@@ -59,9 +55,8 @@ function setsUserId(mode: string): boolean {
 function changeMode(run: Invocation): void {
   // `-x` and `-rwx` are modes, not options.
   const mode = run.args.find(({ value }) => !/^-(?:[RfvchHLP]+|-.*)$/.test(value));
-  const options = modeOptions(
-    run.args.filter((word) => word !== mode || run.args.some(({ value }) => value.startsWith('--reference'))),
-  );
+  const copiesMode = run.args.some(({ value }) => value.startsWith('--reference'));
+  const options = modeOptions(copiesMode ? run.args : run.args.filter((word) => word !== mode));
   const recursive = !!options.has('R', 'recursive');
   for (const path of options.operands) run.touch(path, 'alter', recursive);
   if (run.name !== 'chmod' || !mode || !setsUserId(mode.value)) return;
@@ -91,6 +86,13 @@ export function narrowed({ items = [], flow }: Value): Value {
     items.map((item) => ({ ...item, isSelection: item.isGlob })),
     flow,
   );
+}
+
+/** An edit in place shows nothing of the file, and may put any of its script there. */
+export function edit(run: Invocation, file: Value, scripts: readonly Value[]): void {
+  const before = run.contentOf(file);
+  run.write(file, joinValues(scripts));
+  run.scan.files?.set(run.resolve(file), unknown(before?.flow ?? 0));
 }
 
 export const FILES: Family = {
@@ -124,6 +126,9 @@ export const FILES: Family = {
       run.output = valueOf(template ? template.value.replace(/X{3,}/, HOLE) : `/tmp/tmp.${HOLE}`);
     },
     'ls tree du df stat file': list,
+    tree(run) {
+      for (const file of wordsAfter(run.args, /^-\w*o$/)) run.write(file);
+    },
     'readlink realpath'(run) {
       const [path] = plainOptions(run.args).operands;
       if (path) run.output = derive(path, run.resolve(path));
