@@ -10,8 +10,9 @@ const INTRODUCTION = `# Findings
 
 <!-- Generated from src/inspect/findings/ by scripts/findings-reference.ts. Edit those, not this page. -->
 
-Each risk finding has a stable id, which verdicts report and \`exceptions\` name. [Risk](risk.md) explains how they are found.
-An example is a shell command, or a tool's name and its arguments. All assume a policy in \`./security.yaml\`, and the tests check each one.`;
+Each risk finding has a stable id, which verdicts report and \`exceptions\` name. [Risk](risk.md) explains how they are
+found. An example is a shell command, or a tool's name and its arguments. All assume a policy in \`./security.yaml\`, and
+the tests check each one.`;
 
 const TIERS = {
   black: '## Black\n\nDenied whatever the rules say.',
@@ -22,9 +23,14 @@ function show(example: Example): string {
   return typeof example === 'string' ? example : `${example.tool} ${JSON.stringify(example.args)}`;
 }
 
+/** Breaks prose into lines of at most 120 columns. */
+function wrapped(text: string): string {
+  return text.replace(/(.{1,120})(?: |$)/g, '$1\n').trimEnd();
+}
+
 function section([id, { summary, reason, matches, passes }]: [string, FindingKind]): string {
   const lines = ['# Matches', ...matches.map(show), '# Does not match', ...passes.map(show)];
-  return `### ${id}\n\n${summary}. ${reason}\n\n\`\`\`text\n${lines.join('\n')}\n\`\`\``;
+  return `### ${id}\n\n${wrapped(`${summary}. ${reason}`)}\n\n\`\`\`text\n${lines.join('\n')}\n\`\`\``;
 }
 
 export function findingsReference(): string {

@@ -69,12 +69,27 @@ const LARGE = {
 };
 
 for (const [name, build] of Object.entries(LARGE)) {
-  const [small, large] = [1.6 * MIB, 16 * MIB].map((size) => {
-    const call = build(size);
-    globalThis.gc?.();
-    const start = performance.now();
-    assert.equal(evaluate(policy, call).reasonCode, 'defer.risk');
-    return performance.now() - start;
-  });
+  const [small, large] = [1.6 * MIB, 16 * MIB].map((size) => timeOf(build(size), 'defer.risk'));
   report(`${name}: 16 MB (${large!.toFixed(0)} ms) over 1.6 MB`, large! / small!, 'x', { atMost: 15 });
+}
+
+// Each is as costly as its kind can be made. The budget of work must end it about as soon as a plain script ends.
+const CRAFTED = {
+  globs: 'cat /*/*/*x\n',
+  copies: 'cp a b\n',
+  substitutions: 'a $(b) `c`\n',
+  'deep paths': `>${'a/'.repeat(1900)}b\n`,
+};
+
+function timeOf(call: { tool: string; args: unknown }, reasonCode: string): number {
+  globalThis.gc?.();
+  const start = performance.now();
+  assert.equal(evaluate(policy, call).reasonCode, reasonCode);
+  return performance.now() - start;
+}
+
+const plain = timeOf(LARGE['a script'](16 * MIB), 'defer.risk');
+for (const [name, unit] of Object.entries(CRAFTED)) {
+  const time = timeOf(shell(fill(unit, 16 * MIB)), 'deny.too_large');
+  report(`16 MB of ${name}, refused (${time.toFixed(0)} ms), over a plain script`, time / plain, 'x', { atMost: 1.5 });
 }

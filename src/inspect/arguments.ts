@@ -28,29 +28,6 @@ export interface Argument {
   owner: object;
 }
 
-/** The arguments of one object, which belong together. */
-export class Group {
-  readonly all: Argument[] = [];
-  readonly #byUse = new Map<Use, Argument[]>();
-
-  add(argument: Argument): void {
-    this.all.push(argument);
-    if (!this.#byUse.get(argument.use)?.push(argument)) this.#byUse.set(argument.use, [argument]);
-  }
-
-  has(use: Use): boolean {
-    return this.#byUse.has(use);
-  }
-
-  first(use: Use): Argument['value'] | undefined {
-    return this.#byUse.get(use)?.[0]?.value;
-  }
-
-  strings(use: Use): string[] {
-    return this.#byUse.get(use)?.flatMap(({ value }) => value) ?? [];
-  }
-}
-
 /** `vague`, `from` and `to` mean something only for some tools; `unnamed` is judged by its shape. */
 type Meaning = Use | 'vague' | 'from' | 'to' | 'unnamed';
 

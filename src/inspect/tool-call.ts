@@ -1,4 +1,5 @@
-import { type Argument, type ArgumentWalk, Group, type Use } from './arguments.ts';
+import { Group } from './argument-group.ts';
+import type { Argument, ArgumentWalk, Use } from './arguments.ts';
 import type { RiskFinding } from './facts.ts';
 import { connect, type Destination, openUrl, send, SENDING_METHOD } from './network.ts';
 import { loadCode, loadShell, loadSql } from './parts.ts';

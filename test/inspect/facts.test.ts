@@ -170,6 +170,7 @@ describe('on disk', () => {
     symlinkSync(at('state/new'), at('project/dangling'));
     symlinkSync(at('state/audit'), at('project/deep'));
     expect(ids('echo x > dangling')).toEqual(['governor.state']);
+    expect(look('echo x > dangling/a/b', surroundings).paths[0].realPath).toBe(at('state/new/a/b'));
     expect(ids('echo x > deep/../new')).toEqual(['governor.state']);
     expect(ids(`echo x > ${at('project/security.yaml')}`)).toEqual(['governor.policy']);
   });

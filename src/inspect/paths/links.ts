@@ -34,14 +34,18 @@ function linkTarget(path: string): string | undefined {
 export function eventualPath(path: string, linksLeft = MOST_LINKS): string {
   if (path.length > LONGEST_PATH) return tidy(path);
   let missing = '';
-  for (let current = path; ; ) {
-    const real = existingPath(current);
-    if (real !== undefined) return missing === '' ? real : tidy(real + missing);
+  let current = path;
+  let firstMissing: string | undefined;
+  let real;
+  while ((real = existingPath(current)) === undefined) {
     const parent = parentOf(current);
     if (parent === current || parent === '.') return tidy(path);
-    const target = linksLeft > 0 ? linkTarget(current) : undefined;
-    if (target !== undefined) return eventualPath(placeIn(parent, target) + missing, linksLeft - 1);
-    missing = `/${baseName(current)}${missing}`;
-    current = parent;
+    if (firstMissing !== undefined) missing = `/${baseName(firstMissing)}${missing}`;
+    [firstMissing, current] = [current, parent];
   }
+  if (firstMissing === undefined) return real;
+  // Only a name in a folder that exists can be a link.
+  const target = linksLeft > 0 ? linkTarget(firstMissing) : undefined;
+  if (target !== undefined) return eventualPath(placeIn(current, target) + missing, linksLeft - 1);
+  return tidy(`${real}/${baseName(firstMissing)}${missing}`);
 }

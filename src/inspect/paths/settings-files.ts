@@ -17,7 +17,7 @@ interface SettingsFile {
 /** The `.env` files that hold a secret, in a folder and down to `depth` below it. */
 export function settingsFilesIn(folder: string, depth: number, budget: Budget): SettingsFile[] {
   budget.spend(NAMES.length * COST.lookUp);
-  const own = NAMES.flatMap((name) => read(`${folder}/${name}`, budget) ?? []);
+  const own = NAMES.map((name) => read(`${folder}/${name}`, budget)).filter((file) => file !== undefined);
   return depth === 0
     ? own
     : own.concat(foldersIn(folder, budget).flatMap((inner) => settingsFilesIn(inner, depth - 1, budget)));

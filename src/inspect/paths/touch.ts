@@ -7,7 +7,7 @@ import { type Action, changes, type Touch } from './action.ts';
 import { fixedFolder, reach } from './glob.ts';
 import { judgePath } from './judge.ts';
 import { eventualPath, existingPath, kindOnDisk } from './links.ts';
-import { baseName, isAbsolute, isWithin, parentOf, placeIn, tidy } from './spelling.ts';
+import { baseName, depthOf, isAbsolute, isWithin, parentOf, placeIn, tidy } from './spelling.ts';
 import { territoryOf } from './territory.ts';
 
 /** A path that a call touches. The file system is asked where it leads only when somebody needs to know. */
@@ -37,7 +37,7 @@ export class TouchedPath implements PathFact {
   /** The work of judging it. A file that is yet to be made is looked for in each folder on its way. */
   get cost(): number {
     const untidy = this.#untidy;
-    const lookUps = this.access === 'write' || this.isGlob ? untidy.split('/').length : 1;
+    const lookUps = this.access === 'write' || this.isGlob ? depthOf(untidy) : 1;
     return COST.path + lookUps * COST.lookUp + (untidy.length >> 2) + (this.isGlob ? COST.glob : 0);
   }
 

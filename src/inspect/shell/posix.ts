@@ -8,7 +8,7 @@ import { Invocation } from './invocation.ts';
 import { parseInPieces } from './parse.ts';
 import { redirect } from './redirects.ts';
 import type { Scope, ShellFunction } from './scope.ts';
-import { SimpleCommands } from './simple-command.ts';
+import { type Host, SimpleCommands } from './simple-command.ts';
 
 /** Follows a POSIX script's syntax tree, and gives what it prints. */
 export function readPosix(source: string, scope: Scope, input: Value): Value {
@@ -19,16 +19,12 @@ export function readPosix(source: string, scope: Scope, input: Value): Value {
   return concatenate(outputs);
 }
 
-class Walker {
+class Walker implements Host {
   #source = '';
   readonly #functions = new Map<ShellFunction['node'], ShellFunction>();
   /** Above zero inside a pipeline or a background job. */
   #forks = 0;
-  readonly #simple = new SimpleCommands({
-    script: (script, scope, input) => this.script(script, scope, input),
-    run: (invocation) => this.#run(invocation),
-    textOf: ({ pos, end }) => this.#source.slice(pos, end),
-  });
+  readonly #simple: SimpleCommands = new SimpleCommands(this);
   readonly #words = this.#simple.words;
 
   script(script: ParsedScript, scope: Scope, input: Value, source = script.source): Value {
@@ -39,6 +35,10 @@ class Walker {
     const output = this.#list(script, scope, input);
     this.#source = outer;
     return output;
+  }
+
+  textOf({ pos, end }: { pos: number; end: number }): string {
+    return this.#source.slice(pos, end);
   }
 
   /** A later call may use them: the shell can outlive this one. */
@@ -103,7 +103,7 @@ class Walker {
       case 'Coproc':
         return this.#node(node.body, scope.fork(), UNKNOWN);
       case 'Redirected': {
-        const run = new Invocation([], scope, input, this.#source.slice(node.pos, node.end));
+        const run = new Invocation([], scope, input, this.textOf(node));
         const redirects = this.#simple.redirects(node.redirects, scope);
         return redirect(run, redirects, () => this.#node(node.command, scope, run.input));
       }
@@ -134,7 +134,7 @@ class Walker {
       }
       case 'TestCommand':
       case 'ArithmeticCommand': {
-        const text = this.#source.slice(node.pos, node.end);
+        const text = this.textOf(node);
         if (/['\\]/.test(text))
           judgeSubscript(new Invocation([], scope, input, text), valueOf(text.replaceAll('\\', '')));
         this.#words.substitutionsIn(node, scope);
@@ -218,7 +218,7 @@ class Walker {
     return output;
   }
 
-  #run(run: Invocation): Value {
+  run(run: Invocation): Value {
     const [program] = run.words;
     if (!program) return run.input;
     // The program of the same name is read too, since the definition may have been in a branch that did not run.

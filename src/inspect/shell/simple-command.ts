@@ -10,7 +10,7 @@ import { Expander } from './words.ts';
 const LOADS_SETTINGS = /^\$\((?:cat|e?grep -v ['"]\^#['"]) \.env[\w.]*(?: ?\| ?xargs)?\)$/;
 
 /** What a command needs of the script around it. */
-interface Host {
+export interface Host {
   script(script: ParsedScript, scope: Scope, input: Value): Value;
   run(invocation: Invocation): Value;
   textOf(node: Command): string;

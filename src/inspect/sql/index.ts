@@ -16,6 +16,7 @@ const FILE_READS = setOf('pg_read_file pg_read_binary_file load_file lo_import r
 const FILE_WRITES = setOf('outfile dumpfile writefile lo_export attach');
 const RUNS_TEXT = setOf('exec execute immediate sp_executesql prepare');
 const NAME = /^[\w'[]/;
+const VALUE = /^['\d]/;
 const MOST_LISTED_STATEMENTS = 1000;
 
 type Tokens = readonly string[];
@@ -49,8 +50,10 @@ function* statementsIn(tokens: Iterable<string>): Generator<Tokens> {
 
 function list({ scan }: Invocation, tokens: Tokens): void {
   const statements = (scan.statements ??= new Set());
-  const opening = tokens.slice(0, 3).map((token) => (/^['\d]/.test(token) ? '…' : token));
-  if (statements.size < MOST_LISTED_STATEMENTS) statements.add(opening.join(' ').toUpperCase());
+  if (statements.size >= MOST_LISTED_STATEMENTS) return;
+  let opening = '';
+  for (const token of tokens.slice(0, 3)) opening += VALUE.test(token) ? ' …' : ` ${token}`;
+  statements.add(opening.slice(1).toUpperCase());
 }
 
 function readStatement(run: Invocation, tokens: Tokens, sql: Value): void {

@@ -34,7 +34,9 @@ const DOLLAR_TAG = /\$(?:[a-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$/iy;
 const EXECUTABLE_COMMENT = /\/\*M?!\d{0,6}/y;
 
 export function dialectsFor(sql: string): Dialect[] {
-  return [STANDARD, ...VARIANTS.flatMap(([sign, dialect]) => (sign.test(sql) ? dialect : []))];
+  const dialects = [STANDARD];
+  for (const [sign, dialect] of VARIANTS) if (sign.test(sql)) dialects.push(dialect);
+  return dialects;
 }
 
 /** Words in lower case and single signs. A string is its content after a `'`; comments are left out. */

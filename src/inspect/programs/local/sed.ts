@@ -11,6 +11,7 @@ const SED_COMMAND = new RegExp(
   String.raw`[\s;{}]*(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?)? ?!?[ {]{0,4}(.?)`,
   'sy',
 );
+const WITH_SUFFIX = /^(-[nErsuz]*i).+/;
 const SED_PRINT = /^[\d,$]+[pdq]$/;
 
 /** The end of a part of `s/…/…/`. */
@@ -53,10 +54,9 @@ function readSedScript(run: Invocation, script: Value): void {
 
 export function sed(run: Invocation): void {
   // In `-i.bak`, what follows the `i` is a suffix and no cluster. BSD's sed takes an empty one as the next word.
-  const args = run.args.flatMap((word, index) => {
-    if (word.value === '' && run.args[index - 1]?.value === '-i') return [];
-    return word.value[0] === '-' ? derive(word, word.value.replace(/^(-[nErsuz]*i).+/, '$1')) : word;
-  });
+  const args = run.args
+    .filter(({ value }, index) => value !== '' || run.args[index - 1]?.value !== '-i')
+    .map((word) => (WITH_SUFFIX.test(word.value) ? derive(word, word.value.replace(WITH_SUFFIX, '$1')) : word));
   const options = sedOptions(args);
   const scripts = options.values('e', 'expression');
   const files = options.operands;
