@@ -21,6 +21,13 @@ describe('check', () => {
     expect(existsSync(home)).toBe(false);
   });
 
+  test('lists SQL statements without their values', async () => {
+    const { governor } = project({ 'security.yaml': 'default: allow' });
+    const { stdout } = await governor(['check', '--json', 'query', `{"sql":"select 'private'; drop table users"}`]);
+    const statements = JSON.parse(stdout).parts.filter(({ sort }) => sort === 'sql');
+    expect(statements.map(({ text }) => text)).toEqual(['SELECT …', 'DROP TABLE USERS']);
+  });
+
   test('--json is the verdict, with an exception suggested for a black call', async () => {
     const { governor } = project({ 'security.yaml': 'default: allow' });
     const { stdout } = await governor(['check', '--json', 'run_command', '{"command":"mkfs.ext4 /dev/sdb"}']);

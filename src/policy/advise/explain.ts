@@ -13,12 +13,12 @@ import { Policy } from '../policy.ts';
 import { commandPattern, hostPattern, pathPattern, toolSelectors } from './writing.ts';
 
 export interface Part {
-  sort: 'tool' | 'command' | 'read' | 'write' | 'host';
+  sort: 'tool' | 'command' | 'read' | 'write' | 'host' | 'sql' | 'secret';
   text: string;
   /** The rules that speak of this part, strictest first. */
   rules: { effect: Effect; rule: RuleRef; note?: string }[];
   findings: string[];
-  /** False for `cd` and plain wrappers. */
+  /** False for `cd` and plain wrappers, and for SQL and secrets, which no selector names. */
   needsRule: boolean;
 }
 
@@ -72,7 +72,11 @@ function partsOf({ situation, matches, findings }: Examination): Part[] {
       needsRule: needsCover(fact),
     })),
   );
-  return [tool, ...others];
+  return [tool, ...others, ...unruled('sql', inspection.statements), ...unruled('secret', inspection.secrets)];
+}
+
+function unruled(sort: Part['sort'], texts: Iterable<string> = []): Part[] {
+  return [...texts].map((text) => ({ sort, text, rules: [], findings: [], needsRule: false }));
 }
 
 function describe(fact: Fact): Pick<Part, 'sort' | 'text'> {
