@@ -61,6 +61,9 @@ const { output } = await build({
     dir: 'dist',
     format: 'cjs',
     dynamicImportInCjs: false,
+    // V8 keeps a file's whole text in memory, at two bytes a character if any needs them.
+    comments: false,
+    charset: 'ascii',
     codeSplitting: { groups },
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name]-[hash].cjs',

@@ -20,6 +20,11 @@ export function useCompileCache(home: string): void {
   if (existsSync(cacheFolderOf(home))) Module.enableCompileCache?.(join(cacheFolderOf(home), 'compiled'));
 }
 
+/** Node would wait for the exit, which an agent that is always ended by a signal never reaches. */
+export function saveCompileCache(): void {
+  Module.flushCompileCache?.();
+}
+
 /** Changes whenever the file does. */
 export function stampOf(file: string | URL): string {
   try {

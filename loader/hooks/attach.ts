@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { addHook } from 'import-in-the-middle';
 import type { WrapperModule } from 'import-in-the-middle/wrapper.mjs';
-import { cached, cacheFolderOf, stampOf } from '../../src/cache.ts';
+import { cached, cacheFolderOf, saveCompileCache, stampOf } from '../../src/cache.ts';
 import { homeIn } from '../../src/config.ts';
 import { distFile, onFirstUse } from '../../src/dist.ts';
 import { messageOf } from '../../src/errors.ts';
@@ -66,7 +66,7 @@ export function checkAttached(path: string): void {
   }
   const copy = copyOf(found, path.endsWith('.mjs') ? 'esm' : 'commonjs');
   const missing = REQUIRED_SEAMS.filter((seam) => !copy.attached.has(seam.name)).map((seam) => seam.name);
-  if (missing.length === 0) return;
+  if (missing.length === 0) return saveCompileCache();
   const problem = `${copy.name} ${copy.version} in ${copy.folder} loaded`;
   if (copy.attached.size > 0) stop(`${problem} without these seams: ${missing.join(', ')}. ${VERSION_ADVICE}`);
   stop(
