@@ -41,7 +41,14 @@ const startUpChunks = {
   ],
   hooks: ['loader/hooks/esm.ts'],
   preload: ['loader/install.ts', 'loader/stop.ts'],
-  preflight: ['src/launch/launch.ts'],
+  // All but the first are what `check` shares with the gate, and would otherwise load it for.
+  preflight: [
+    'src/launch/launch.ts',
+    'src/screen/findings.ts',
+    'src/inspect/paths/glob.ts',
+    'src/inspect/paths/spelling.ts',
+    'src/inspect/secrets-labelled.ts',
+  ],
   gate: ['src/gate/open.ts'],
 };
 const groups = Object.entries(startUpChunks).map(([name, files]) => ({
