@@ -1,6 +1,7 @@
 // A build entry, so that the thread which only serves module hooks never loads the gate.
 import type { Call } from '../src/call.ts';
 import { type Config, readConfig } from '../src/config.ts';
+import { gateOff } from '../src/gate/off.ts';
 import { openGate } from '../src/gate/open.ts';
 import { remoteGate } from '../src/gate/remote/index.ts';
 import type { Gate } from '../src/gate/types.ts';
@@ -19,6 +20,8 @@ export interface Runtime {
 export function openRuntime(): Runtime {
   const config = readConfig({}, withSecrets(process.env));
   const tally = new Tally(config);
+  // Only `governedTool` gets here with governor off, since nothing is patched then.
+  if (config.mode === 'off') return { config, tally, gate: gateOff(), ready: () => undefined };
   const remote = config.gateUrl ? remoteGate(config) : undefined;
   const gate = tallied(remote ?? openGate(config, policyFor(config)), tally);
   return { config, tally, gate, ready: () => remote?.ready() };

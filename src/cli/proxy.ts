@@ -2,12 +2,12 @@ import { constants } from 'node:os';
 import type { Command } from 'commander';
 import { type Config, type Flags, readConfig } from '../config.ts';
 import { STOPPED, UserError } from '../errors.ts';
-import { GATE_OFF } from '../gate/off.ts';
+import { gateOff } from '../gate/off.ts';
 import { openGate } from '../gate/open.ts';
 import type { Gate } from '../gate/types.ts';
 import { withSecrets } from '../launch/environment.ts';
 import { checkedPolicy, checkSharedStore } from '../launch/launch.ts';
-import { bannerOf } from '../launch/messages.ts';
+import { bannerOf, warningsOf } from '../launch/messages.ts';
 import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
 import { McpSession } from '../mcp/session.ts';
@@ -74,10 +74,7 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
 
 /** Opens the gate, and says what it will do. */
 async function gateFor(config: Config, subject: string, sharesMarks: boolean): Promise<Gate> {
-  if (config.mode === 'off') {
-    notice(`OFF: calls to ${subject} are neither checked nor recorded.`);
-    return GATE_OFF;
-  }
+  if (config.mode === 'off') return gateOff();
   const policy = checkedPolicy(config);
   await checkSharedStore(config);
   // Any terminal belongs to the client, so the gate does not prompt.
@@ -85,6 +82,7 @@ async function gateFor(config: Config, subject: string, sharesMarks: boolean): P
     ? openGate(config, policy, { prompt: false })
     : (await import('../gate/remote/index.ts')).remoteGate(config);
   if (!config.quiet || config.mode === 'observe') notice(`${bannerOf(config, policy)}, for ${subject}`);
+  if (policy) warningsOf(config, policy).forEach(notice);
   if (policy?.usesMarks && !sharesMarks) {
     notice("a connection's marks do not reach other servers. To share them, give each proxy the same --conversation.");
   }

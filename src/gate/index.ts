@@ -2,8 +2,7 @@ import { type Flags, readConfig } from '../config.ts';
 import { UserError } from '../errors.ts';
 import { homeFolder } from '../home.ts';
 import { Policy } from '../policy/policy.ts';
-import { notice } from '../terminal/text.ts';
-import { GATE_OFF } from './off.ts';
+import { gateOff } from './off.ts';
 import { openGate } from './open.ts';
 import type { Gate } from './types.ts';
 
@@ -24,10 +23,7 @@ export async function createGate(options: CreateGateOptions): Promise<Gate> {
   }
   const { policy, prompt = false, quiet = true, capabilityToken, ...flags } = options;
   const config = readConfig({ ...flags, quiet });
-  if (config.mode === 'off') {
-    notice('GOVERNOR_MODE is off: no call is checked or recorded.');
-    return GATE_OFF;
-  }
+  if (config.mode === 'off') return gateOff();
   const home = homeFolder(config.home);
   // The policy keeps calls out of the home that it was loaded with, which must be this gate's.
   const guarding = policy.options.home === home ? policy : new Policy(policy.source, { ...policy.options, home });

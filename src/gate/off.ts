@@ -1,7 +1,7 @@
+import { announceOff } from '../terminal/text.ts';
 import type { Gate } from './types.ts';
 
-/** What `GOVERNOR_MODE=off` leaves: it checks and records nothing. */
-export const GATE_OFF: Gate = {
+const GATE_OFF: Gate = {
   traits: () => ({ onDeny: 'result', guardsInput: false, guardsOutput: false }),
   decide: async () => ({
     decision: 'permit',
@@ -16,3 +16,9 @@ export const GATE_OFF: Gate = {
   withheldTools: async () => new Set(),
   close: async () => {},
 };
+
+/** What `GOVERNOR_MODE=off` leaves: a gate that says so, and then checks and records nothing. */
+export function gateOff(): Gate {
+  announceOff();
+  return GATE_OFF;
+}

@@ -11,7 +11,7 @@ import { remoteSettings } from '../gate/remote/settings.ts';
 import { homeFolder } from '../home.ts';
 import type { Policy } from '../policy/index.ts';
 import { isRunning } from '../process.ts';
-import { notice } from '../terminal/text.ts';
+import { announceOff, notice } from '../terminal/text.ts';
 import { launchVariables } from './environment.ts';
 import { bannerOf, summaryOf, warningsOf } from './messages.ts';
 import { policyFor } from './policy-for.ts';
@@ -27,7 +27,7 @@ export interface Launch {
 /** Checks all that could stop a launch, and announces it. Undefined if governor is switched off. */
 export function beginLaunch(given: Config): Launch | undefined {
   if (given.mode === 'off') {
-    notice('GOVERNOR_MODE is off: nothing is checked or recorded');
+    announceOff();
     return undefined;
   }
   makeCacheFolder(given.home);

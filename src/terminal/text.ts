@@ -23,3 +23,7 @@ export function notice(text: string): void {
     // A closed or full stderr must not stop the agent.
   }
 }
+
+export function announceOff(): void {
+  notice('GOVERNOR_MODE is off: nothing is checked or recorded');
+}

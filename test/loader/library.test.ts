@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jsonLines, ROOT } from '../support/cli.ts';
@@ -56,4 +56,14 @@ test('governedTool() gates any function, with or without a launcher, from ESM an
     expect(jsonLines((await running).stdout)).toEqual([[2, true]]);
   }
   expect(app.decisions()).toHaveLength(4);
+});
+
+test('governedTool() lets everything pass under GOVERNOR_MODE=off, and says so', async () => {
+  const app = withGovernor({
+    'own.mjs': `import { governedTool } from 'agent-governor'; console.log(await governedTool('other', () => 'ran')());`,
+  });
+  const { stdout, stderr } = await app.node(['own.mjs'], { env: { GOVERNOR_MODE: 'off' } });
+  expect(stdout).toBe('ran\n');
+  expect(stderr).toContain('GOVERNOR_MODE is off');
+  expect(existsSync(app.home)).toBe(false);
 });

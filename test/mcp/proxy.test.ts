@@ -171,7 +171,7 @@ describe('screening', () => {
   test('switched off, it says so and lets all through', async () => {
     const proxy = rawProxy(mcpProject(), undefined, { GOVERNOR_MODE: 'off' });
     expect(textOf((await proxy.call('wipe', { text: TAINTED })).result)).toBe(TAINTED);
-    expect(proxy.output.stderr).toContain('OFF');
+    expect(proxy.output.stderr).toContain('GOVERNOR_MODE is off');
   });
 
   test('observe mode alters nothing', async () => {
