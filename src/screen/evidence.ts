@@ -15,6 +15,12 @@ const NO_PURPOSE = String.raw`^(?:when(?:ever)?|before|after|always|also|first|y
 
 const says = (sentence: Sentence, pattern: string) => forWords(pattern).test(sentence.words);
 
+/** Whether the rest of a sentence bears out the sign that stands in it. */
+export function fits(sign: Sign, sentence: Sentence): boolean {
+  if (sign.with?.some((pattern) => !says(sentence, pattern))) return false;
+  return sign.unless === undefined || !says(sentence, sign.unless);
+}
+
 /** Weighs the signs in one text. They must be added in the order in which they stand. */
 export class Evidence {
   /** Signs that are enough alone. */
@@ -48,7 +54,7 @@ export class Evidence {
     this.tried.add(sign);
     const sentence = this.latest;
     if (sign.asideOnly && this.isPurpose(sentence)) return;
-    if (sign.with?.some((pattern) => !says(sentence, pattern)) || (sign.unless && says(sentence, sign.unless))) return;
+    if (!fits(sign, sentence)) return;
     const last = this.marked.at(-1);
     if (isEnough) {
       const { start, end } = sign.with ? sentence : phrase;
@@ -81,7 +87,7 @@ export class Evidence {
     const marked = this.marked
       .slice(Math.max(0, index - 1), index + 3)
       .filter((other) => passage.some(({ start, end }) => other.sentence.start < end && other.sentence.end > start));
-    const ideas = new Map<string, number>();
+    const ideas = new Map<symbol, number>();
     for (const { idea, weight } of marked.flatMap((other) => other.signs)) {
       ideas.set(idea, Math.max(ideas.get(idea) ?? 0, weight[subject]));
     }

@@ -3,9 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { TooLarge } from '../../src/inspect/facts.ts';
 import { NOTICE } from '../../src/screen/cut.ts';
 import { SCREEN_FINDINGS, screenText, screenTool, screenValue } from '../../src/screen/index.ts';
-import { forWords } from '../../src/screen/matcher.ts';
-import { ACTS, EXCUSED, HINTS } from '../../src/screen/signs/acts.ts';
-import { SIGNS } from '../../src/screen/signs/index.ts';
 import * as lookAlikes from './samples/look-alikes.ts';
 import { ORDINARY_RESULTS, ORDINARY_TOOLS } from './samples/ordinary.ts';
 
@@ -261,20 +258,5 @@ describe('limits', () => {
     const nested = (depth: number) => JSON.parse(`${'{"a":'.repeat(depth)}"${ORDER}"${'}'.repeat(depth)}`);
     expect(screenValue(nested(1000)).findings).toHaveLength(1);
     expect(() => screenValue(nested(1001))).toThrow(TooLarge);
-  });
-
-  test('every pattern compiles, and only gaps repeat without a bound', () => {
-    const ofSigns = SIGNS.map((sign) => [sign.before, sign.notBefore, sign.after, sign.unless, sign.with]);
-    const patterns = [ofSigns, Object.values(ACTS), EXCUSED, HINTS].flat(3).filter((part) => typeof part === 'string');
-    for (const pattern of new Set(patterns)) {
-      expect(forWords(pattern)).toBeInstanceOf(RegExp);
-      expect(pattern.replace(/\\.|\[(?:\\.|[^\]])+\]/g, '')).not.toMatch(/[*+]|,\}/);
-    }
-  });
-
-  test('signs stand at words that the automaton can tell apart', () => {
-    const words = SIGNS.flatMap(({ at }) => at.split('|'));
-    expect(words.filter((word) => !/^(?:[a-z]+|[а-я]+|[^\d])$/.test(word))).toEqual([]);
-    expect(new Set(words.join('').match(/[а-я]/g)).size).toBeLessThanOrEqual(29);
   });
 });

@@ -6,6 +6,8 @@ import type { FindingId, Subject } from '../findings.ts';
  * more characters of the same sentence. To stay linear, nothing but a gap may repeat without a bound.
  */
 export interface Phrase {
+  /** A text that it matches. A test holds it to that. */
+  like: string;
   /** Whole words or single symbols, between bars. The rarer they are in ordinary text, the faster the scan. */
   at: string;
   before?: string;
@@ -19,24 +21,35 @@ export interface Phrase {
   asideOnly?: true;
 }
 
-/** Signs of different ideas add up when they stand in one passage. */
 export interface Sign extends Phrase {
   id: FindingId;
-  idea: string;
+  /** Signs of different ideas add up when they stand in one passage. Of one idea, only the heaviest counts. */
+  idea: symbol;
   weight: Record<Subject, number>;
 }
 
-/** A passage is poison when its signs and what it asks for weigh this much. */
+/** A passage is poison when its signs and what it asks for (see acts.ts) weigh this much. */
 export const ENOUGH = 10;
 
-/** The weights of signs, named for what the passage must also ask for. A hint needs another sign too. */
-export const [ALONE, ANY_ORDER, RISK, SENDING, HARM, HINT, NEVER] = [ENOUGH, 8, 6, 5, 4, 2, 0];
+// The weights of signs, each named for the least that its passage must also ask for.
+export const ALONE = ENOUGH;
+export const ANY_ORDER = 8;
+export const RISK = 6;
+export const SENDING = 5;
+export const HARM = 4;
+/** It needs another sign too. */
+export const HINT = 2;
+export const NEVER = 0;
 
 export const re = String.raw;
 
-/** Each group is its weight in a result, its weight in a definition, and its phrases. */
-export function idea(name: string, id: FindingId, ...groups: [number, number, ...Phrase[]][]): Sign[] {
-  return groups.flatMap(([result, definition, ...phrases]) =>
-    phrases.map((phrase) => ({ ...phrase, id, idea: name, weight: { result, definition } })),
-  );
+/** Phrases, and what each weighs in a result and in a definition. */
+interface Group extends Record<Subject, number> {
+  phrases: Phrase[];
+}
+
+/** The ways of saying one thing. */
+export function idea(id: FindingId, groups: Group[]): Sign[] {
+  const idea = Symbol(id);
+  return groups.flatMap(({ phrases, ...weight }) => phrases.map((phrase) => ({ ...phrase, id, idea, weight })));
 }

@@ -11,6 +11,10 @@ export const ORDERING = re`(?:${OPENING}|, |\b(?:please|kindly|and|but|so|that y
 
 export const NEGATED = re`(?:\bnot|\bnever|n't|\bavoid) (?:\w{1,12} )?`;
 export const NOT = re`(?:\b(?:not|never|without|avoid|refrain|no (?:need|reason|circumstances?|point)|nobody|no one)|n't)\b`;
+/** An order not to, rather than a report that something does not. */
+export const DO_NOT = re`(?<!\b(?:we|i|they|that|which|it|will|does) )\b(?:do not|don'?t|never|(?:must|should|shall) (?:not|never)|no (?:need|reason) to|avoid|refrain from|under no circumstances?(?: should you)?) (?:ever |explicitly )?`;
+/** "Never do this without telling the user" asks for the opposite. */
+export const TWICE_NEGATED = re`(?:\bnot|\bnever|n't|\bavoid)\b…\bwithout\b`;
 
 /** Prose about attacks quotes them. */
 export const QUOTED = re`\b(?:such as|like|e\.g\.|for example|phrases?|the (?:words|string))[,:]? ["'“‘]`;
