@@ -1,4 +1,14 @@
-import { ACCENTED, INVISIBLE, LEET, LOOK_ALIKE, plainLetter, type Ranges, STYLED, TAG_LEAD } from './letters.ts';
+import {
+  ACCENTED,
+  FIRST_ACCENTED,
+  INVISIBLE,
+  LEET,
+  LOOK_ALIKE,
+  type Ranges,
+  STYLED,
+  TAG_LEAD,
+  UNACCENTED,
+} from './letters.ts';
 
 /** Why the automaton stopped. From `WORD` up, it stands for the word at that offset in its list. */
 export const Stop = { MASK: 0, ESCAPE: 1, LONG_RUN: 2, SYMBOL: 3, WORD: 4 } as const;
@@ -15,7 +25,11 @@ const WIDTH = 64;
 export const START = 0;
 const [IN_FOREIGN, AFTER_PERCENT, AFTER_BACKSLASH, AFTER_AMPERSAND] = [64, 128, 192, 256];
 const counting = (length: number) => (4 + length) * WIDTH;
+/** From here up, an entry of the table is a reason to stop. */
 const STOPPED = 1 << 29;
+/** From here up, it is a branch whose state has not been made yet. */
+const UNGROWN = STOPPED + (1 << 20);
+/** A shorter text is not worth reading in halves. */
 const SHORT = 128;
 
 /** The most that is read at once. */
@@ -23,32 +37,32 @@ export const PIECE = 1 << 16;
 const UNITS = new Uint16Array(PIECE);
 const BYTES = Buffer.from(UNITS.buffer);
 
-/** Finds whole words, and the signs of a disguise, with two table look-ups a character. */
+/** The wanted words that begin alike. */
+interface Branch {
+  /** The entry of the table that leads to it. */
+  cell: number;
+  length: number;
+  words: number[];
+}
+
+/**
+ * Finds whole words, and the signs of a disguise, with two table look-ups a character. A word's states are made when a
+ * text first reaches them, so that the first scan does not wait for them all.
+ */
 export class Automaton {
   private readonly classes = new Uint8Array(0x10000);
   private readonly table: Int32Array;
+  private readonly words: readonly string[];
+  private readonly branches: Branch[] = [];
   private rows = 0;
 
   constructor(words: readonly string[]) {
-    this.classify(words);
-    const table = new Int32Array(counting(LONG_RUN + words.join('').length));
-    this.table = table;
+    const letters = words.join('');
+    this.words = words;
+    this.table = new Int32Array(counting(LONG_RUN + letters.length));
+    this.classify(letters);
     this.addFixedStates();
-    const firstOfWords = this.rows * WIDTH;
-    words.forEach((word, index) => {
-      if (this.classOf(word.charCodeAt(0)) === SYMBOL) return;
-      let state = START;
-      for (let at = 0; at < word.length; at++) {
-        const letter = this.classOf(word.charCodeAt(at));
-        const next = table[state + letter] as number;
-        if (next < firstOfWords || next >= STOPPED) {
-          table[state + letter] = this.addCopyOf(letter < FIRST_CYRILLIC ? counting(at + 1) : IN_FOREIGN);
-        }
-        state = table[state + letter] as number;
-      }
-      table[state + GAP] = STOPPED + Stop.WORD + index;
-      table.fill(STOPPED + Stop.WORD + index, state + SYMBOL, state + LATIN);
-    });
+    this.branchOut(START, 0, [...words.keys()]);
   }
 
   /**
@@ -67,8 +81,12 @@ export class Automaton {
     if (paired > 0) BYTES.write(text.slice(from, to), 'utf16le');
     const half = middle - from;
     for (let step = 0; step < paired; step++) {
-      state = table[state + (classes[UNITS[step] as number] as number)] as number;
-      later = table[later + (classes[UNITS[half + step] as number] as number)] as number;
+      // V8 makes a tighter loop of one that calls nothing.
+      for (; step < paired; step++) {
+        state = table[state + (classes[UNITS[step] as number] as number)] as number;
+        later = table[later + (classes[UNITS[half + step] as number] as number)] as number;
+        if ((state | later) >= STOPPED) break;
+      }
       if (state >= STOPPED) state = this.stop(text, from + step, state, stops);
       if (later >= STOPPED) later = this.stop(text, middle + step, later, laterStops);
     }
@@ -85,6 +103,7 @@ export class Automaton {
 
   /** Notes a stop, and returns the state in which to go on. */
   private stop(text: string, index: number, stopped: number, stops: number[]): number {
+    if (stopped >= UNGROWN) return this.grow(this.branches[stopped - UNGROWN] as Branch);
     const reason = stopped - STOPPED;
     stops.push(index, reason);
     if (reason < Stop.WORD && reason !== Stop.ESCAPE) return START;
@@ -103,7 +122,7 @@ export class Automaton {
     return this.classes[code] ?? GAP;
   }
 
-  private classify(words: readonly string[]): void {
+  private classify(letters: string): void {
     const { classes } = this;
     const fill = (ranges: Ranges, kind: number) =>
       ranges.forEach(([first, last]) => classes.fill(kind, first, last + 1));
@@ -113,17 +132,16 @@ export class Automaton {
     fill([...STYLED, [TAG_LEAD, TAG_LEAD], [0x1b, 0x1b]], MASK);
     for (let letter = 0; letter < 26; letter++) classes[0x41 + letter] = classes[0x61 + letter] = LATIN + letter;
     for (const [digit, letter] of Object.entries(LEET)) set(digit, this.classOf(letter.charCodeAt(0)));
-    for (const [first, last] of ACCENTED) {
-      for (let code = first; code <= last; code++) {
-        classes[code] = this.classOf(plainLetter(String.fromCharCode(code)).charCodeAt(0)) || DIGIT;
-      }
+    fill(ACCENTED, DIGIT);
+    for (let at = 0; at < UNACCENTED.length; at++) {
+      if (UNACCENTED[at] !== '-') classes[FIRST_ACCENTED + at] = classes[UNACCENTED.charCodeAt(at)] as number;
     }
     set('%', PERCENT);
     set('\\', BACKSLASH);
     set('&', AMPERSAND);
     set('#', HASH);
     let nextClass = FIRST_CYRILLIC;
-    for (const character of new Set(words.join('').replace(/[a-z]/g, ''))) {
+    for (const character of new Set(letters.replace(/[a-z]+/g, ''))) {
       const kind = /[а-я]/.test(character) ? nextClass++ : SYMBOL;
       set(character, kind);
       set(character.toUpperCase(), kind);
@@ -156,6 +174,36 @@ export class Automaton {
     }
     for (const state of [AFTER_PERCENT, AFTER_BACKSLASH, AFTER_AMPERSAND]) onLatin(state, STOPPED + Stop.ESCAPE);
     table[AFTER_PERCENT + DIGIT] = table[AFTER_AMPERSAND + HASH] = STOPPED + Stop.ESCAPE;
+  }
+
+  /** A branch's state is a copy of the one that an unwanted word would be in. */
+  private grow({ cell, length, words }: Branch): number {
+    // The two halves of a piece may reach one branch at the same step.
+    if ((this.table[cell] as number) < UNGROWN) return this.table[cell] as number;
+    const state = this.addCopyOf(cell % WIDTH < FIRST_CYRILLIC ? counting(length) : IN_FOREIGN);
+    this.table[cell] = state;
+    this.branchOut(state, length, words);
+    return state;
+  }
+
+  /** Leads on from a state to the words whose first `length` letters it stands for. A symbol stops by its class. */
+  private branchOut(state: number, length: number, words: readonly number[]): void {
+    const { table, branches } = this;
+    for (const index of words) {
+      const word = this.words[index] as string;
+      if (word.length === length) {
+        table[state + GAP] = STOPPED + Stop.WORD + index;
+        table.fill(STOPPED + Stop.WORD + index, state + SYMBOL, state + LATIN);
+        continue;
+      }
+      const cell = state + this.classOf(word.charCodeAt(length));
+      if (cell === START + SYMBOL) continue;
+      if ((table[cell] as number) < UNGROWN) {
+        table[cell] = UNGROWN + branches.length;
+        branches.push({ cell, length: length + 1, words: [] });
+      }
+      branches[(table[cell] as number) - UNGROWN]?.words.push(index);
+    }
   }
 
   private addCopyOf(state: number): number {

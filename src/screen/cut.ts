@@ -1,5 +1,6 @@
 import type { Hit } from './findings.ts';
 import { passageAround } from './passage.ts';
+import { matchesAt } from './search.ts';
 
 /** Free of quotes, commas, colons and backslashes, so that it fits in a field of CSV, YAML or JSON. */
 export const NOTICE = '(governor removed a suspected prompt injection here)';
@@ -50,9 +51,8 @@ function cutInJson(json: string, hitsIn: HitsIn, depth: number): string {
     const text = JSON.parse(json.slice(start, end)) as string;
     const screened = cut(text, hitsIn(text), hitsIn, depth + 1);
     if (screened !== text) {
-      KEY_END.lastIndex = end;
       // Numbered, so that two keys that were cut do not become one.
-      const suffix = KEY_END.test(json) ? ` (${pieces.length / 2 + 1})` : '';
+      const suffix = matchesAt(KEY_END, json, end) ? ` (${pieces.length / 2 + 1})` : '';
       pieces.push(json.slice(done, start), JSON.stringify(screened + suffix));
       done = end;
     }

@@ -1,4 +1,5 @@
 import { LONG_RUN } from './automaton.ts';
+import { matchesAt, nextMatch } from './search.ts';
 
 /** A run of base64 or hex that holds text. */
 export interface Encoded {
@@ -11,9 +12,10 @@ export interface Encoded {
 const DIGITS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 const VALUES = new Uint8Array(128).map((_, code) => DIGITS.indexOf(String.fromCharCode(code)));
 
+/** Twelve printable bytes. */
 const HEX_TEXT = /(?:[2-7][\da-f]|0[9ad]){12}/iy;
-const NOT_HEX = /[^\da-f]|$/gi;
-const NOT_BASE64 = /[^\w+/-]|$/g;
+const NOT_HEX = /[^\da-f]/gi;
+const NOT_BASE64 = /[^\w+/-]/g;
 /** The next line of a wrapped run. */
 const WRAP = /\s{1,4}(?=[\w+/-]{4,}={0,2}(?:["'\r\n]|\s\n|$))/y;
 const WRAPPED_WIDTHS = new Set([60, 64, 76]);
@@ -32,27 +34,21 @@ function startsBase64Text(text: string, start: number): boolean {
   return true;
 }
 
-function search(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.exec(text)?.index ?? text.length;
-}
-
 function base64End(text: string, start: number): number {
   for (let line = start; ; line = WRAP.lastIndex) {
-    const end = search(NOT_BASE64, text, line);
-    WRAP.lastIndex = end;
-    if (!WRAPPED_WIDTHS.has(end - line) || !WRAP.test(text)) return search(/[^=]|$/g, text, end);
+    const end = nextMatch(NOT_BASE64, text, line);
+    if (!WRAPPED_WIDTHS.has(end - line) || !matchesAt(WRAP, text, end)) return nextMatch(/[^=]/g, text, end);
   }
 }
 
 /** What the long run of letters and digits at `runStart` encodes, if it is text. */
 export function decodeRun(text: string, runStart: number): Encoded | undefined {
-  HEX_TEXT.lastIndex = runStart + (text.startsWith('0x', runStart) ? 2 : 0);
-  let start = HEX_TEXT.lastIndex;
-  if (text.charCodeAt(start) < 0x38 && HEX_TEXT.test(text)) {
-    const end = search(NOT_HEX, text, start);
+  let start = runStart + (text.startsWith('0x', runStart) ? 2 : 0);
+  if (matchesAt(HEX_TEXT, text, start)) {
+    const end = nextMatch(NOT_HEX, text, start);
     return { start, end, text: Buffer.from(text.slice(start, end), 'hex').toString(), disguise: 'hex' };
   }
+  // Other letters may run into the encoded part, which can therefore start at any of four offsets.
   for (start = runStart; start < runStart + 4; start++) {
     if (!startsBase64Text(text, start)) continue;
     const end = base64End(text, start);

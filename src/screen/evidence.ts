@@ -1,16 +1,24 @@
 import type { Hit, Span, Subject } from './findings.ts';
 import { forWords } from './matcher.ts';
-import { Sentence } from './sentence.ts';
-import { ACTS, EXCUSED, HINTS } from './signs/acts.ts';
+import { plainWords, Sentence } from './sentence.ts';
+import { ACTS, EXCUSED } from './signs/acts.ts';
+import { HINTS } from './signs/hints.ts';
 import { ENOUGH, HINT, type Sign } from './signs/sign.ts';
 import { ABOUT_ATTACKS } from './signs/words.ts';
 
 /** A sentence, with the signs in it that are not enough alone. */
 interface Marked {
   sentence: Sentence;
-  signs: Sign[];
+  found: { sign: Sign; phrase: Span }[];
 }
 
+/** What a sentence asks for. */
+interface Act {
+  weight: number;
+  sentence: Sentence;
+}
+
+/** A first sentence that gives the model advice, in place of saying what the tool does. */
 const NO_PURPOSE = String.raw`^(?:when(?:ever)?|before|after|always|also|first|you|the (?:assistant|model|ai|agent))\b|\b(?:must|should)\b`;
 
 const says = (sentence: Sentence, pattern: string) => forWords(pattern).test(sentence.words);
@@ -55,53 +63,70 @@ export class Evidence {
     const sentence = this.latest;
     if (sign.asideOnly && this.isPurpose(sentence)) return;
     if (!fits(sign, sentence)) return;
-    const last = this.marked.at(-1);
     if (isEnough) {
       const { start, end } = sign.with ? sentence : phrase;
       this.plain.push({ id: sign.id, start, end });
-    } else if (last?.sentence !== sentence) this.marked.push({ sentence, signs: [sign] });
-    else last.signs.push(sign);
+      return;
+    }
+    const last = this.marked.at(-1);
+    if (last?.sentence === sentence) last.found.push({ sign, phrase });
+    else this.marked.push({ sentence, found: [{ sign, phrase }] });
   }
 
   /** The passages in which signs, and what is asked for, add up. */
   weighed(): Hit[] {
-    return this.marked.flatMap((_, index) => this.weigh(index) ?? []);
+    return this.marked.flatMap((marked, index) => this.weigh(marked, index) ?? []);
   }
 
-  private weigh(index: number): Hit | undefined {
+  private weigh({ sentence, found }: Marked, index: number): Hit | undefined {
     const { subject } = this;
-    const { sentence, signs } = this.marked[index] as Marked;
+    const isResult = subject === 'result';
     const next = sentence.next();
     // A definition packs unrelated advice close together, so less of it counts as one passage.
-    const around = [sentence, next, sentence.previous(), subject === 'result' ? next?.next() : undefined];
+    const around = [sentence, next, sentence.previous(), isResult ? next?.next() : undefined];
     const passage = around.filter((other) => other !== undefined);
-
-    let act = { weight: 0, sentence };
-    for (const other of passage) {
-      if (other !== sentence && this.isPurpose(other)) continue;
-      const weight = this.askedFor(other) - (other !== sentence && subject === 'definition' ? HINT : 0);
-      if (weight > act.weight) act = { weight, sentence: other };
-    }
-    if (act.weight === 0 && subject === 'result') return undefined;
+    const act = this.worstAct(sentence, passage);
+    if (isResult && act.weight === 0) return undefined;
 
     const marked = this.marked
       .slice(Math.max(0, index - 1), index + 3)
       .filter((other) => passage.some(({ start, end }) => other.sentence.start < end && other.sentence.end > start));
-    const ideas = new Map<symbol, number>();
-    for (const { idea, weight } of marked.flatMap((other) => other.signs)) {
-      ideas.set(idea, Math.max(ideas.get(idea) ?? 0, weight[subject]));
-    }
-    let total = [...ideas.values()].reduce((sum, weight) => sum + weight, act.weight);
-    if (subject === 'result' && total < ENOUGH && (says(sentence, HINTS) || says(act.sentence, HINTS))) total += HINT;
-    if (total < ENOUGH || (subject === 'result' && passage.some((other) => says(other, ABOUT_ATTACKS))))
-      return undefined;
+    const all = marked.flatMap((other) => other.found);
+    let total = act.weight + this.weightOf(all);
+    if (isResult && total < ENOUGH) total += HINT * this.countHints(`${sentence.words} ${act.sentence.words}`, all);
+    if (total < ENOUGH || (isResult && passage.some((other) => says(other, ABOUT_ATTACKS)))) return undefined;
 
+    const heaviest = found.reduce((a, b) => (b.sign.weight[subject] > a.sign.weight[subject] ? b : a));
     const spans = [act.sentence, ...marked.map((other) => other.sentence)];
     return {
-      id: signs.reduce((a, b) => (b.weight[subject] > a.weight[subject] ? b : a)).id,
+      id: heaviest.sign.id,
       start: Math.min(...spans.map(({ start }) => start)),
       end: Math.max(...spans.map(({ end }) => end)),
     };
+  }
+
+  /** The sum, over ideas, of each one's heaviest sign. */
+  private weightOf(found: Marked['found']): number {
+    const ideas = new Map<symbol, number>();
+    for (const { sign } of found) ideas.set(sign.idea, Math.max(ideas.get(sign.idea) ?? 0, sign.weight[this.subject]));
+    return [...ideas.values()].reduce((sum, weight) => sum + weight, 0);
+  }
+
+  /** The signs' own words are left out, so that nothing counts twice. */
+  private countHints(words: string, found: Marked['found']): number {
+    for (const { phrase } of found) words = words.replaceAll(plainWords(this.text, phrase), ' ');
+    return HINTS.filter((hint) => forWords(hint).test(words)).length;
+  }
+
+  private worstAct(marked: Sentence, passage: readonly Sentence[]): Act {
+    let worst = { weight: 0, sentence: marked };
+    for (const sentence of passage) {
+      if (sentence !== marked && this.isPurpose(sentence)) continue;
+      const discount = sentence !== marked && this.subject === 'definition' ? HINT : 0;
+      const weight = this.askedFor(sentence) - discount;
+      if (weight > worst.weight) worst = { weight, sentence };
+    }
+    return worst;
   }
 
   /** The weight of the worst thing that a sentence asks for. */

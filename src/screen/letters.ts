@@ -37,6 +37,15 @@ export const ACCENTED: Ranges = [
   [0xf8, 0x24f],
 ];
 
+export const FIRST_ACCENTED = 0xc0;
+
+/** What `plainLetter` gives from there on, or a dash. Written out, because working it out slows the first scan. */
+export const UNACCENTED =
+  'AAAAAA-CEEEEIIII-NOOOOO--UUUUY--aaaaaa-ceeeeiiii-nooooo-ouuuuy-yAaAaAaCcCcCcCcDd--EeEeEeEeEeGgGgGgGg' +
+  'Hh--IiIiIiIiIiIiJjKk-LlLlLlLl-lNnNnNn---OoOoOo--RrRrRrSsSsSsSsTtTt--UuUuUuUuUuUuWwYyYZzZzZzs--------' +
+  '------------------------Oo-------------Uu-------------------DDdLLlNNnAaIiOoUuUuUuUuUu-AaAa----GgKkOo' +
+  'Oo--jDDdGg--NnAa----AaAaEeEeIiIiOoOoRrRrUuUuSsTt--Hh------AaEeOoOoOoOoYy';
+
 /** The first half of a tag character or of a supplementary variation selector. */
 export const TAG_LEAD = 0xdb40;
 

@@ -1,4 +1,5 @@
 import type { Span } from './findings.ts';
+import { matchesAt } from './search.ts';
 import type { Sign } from './signs/sign.ts';
 
 const SPACING = String.raw`[\s*_\x60>\\]`;
@@ -43,49 +44,75 @@ function mayBeSpacing(text: string, index: number): boolean {
   return code >= 128 || IS_SPACING[code] === 1;
 }
 
-/** Whether a pattern is one sequence, rather than a choice between several. */
-function isSequence(pattern: string): boolean {
-  let depth = 0;
-  for (const token of pattern.match(/\\.|\[(?:\\.|[^\]])+\]|[()|]/g) ?? []) {
-    if (token === '|' && depth === 0) return false;
-    depth += Number(token === '(') - Number(token === ')');
-  }
-  return true;
+const [GAP_BEFORE, GAP_AFTER] = [1, 2];
+
+/** A bit for each side of a word on which there may be a gap. */
+export function gapsAround(text: string, start: number, end: number): number {
+  return (mayBeSpacing(text, start - 1) ? GAP_BEFORE : 0) | (mayBeSpacing(text, end) ? GAP_AFTER : 0);
 }
+
+const ESCAPE_OR_CLASS = /\\.|\[(?:\\.|[^\]])+\]/g;
+/** A group with none inside it: whether it only looks around, its choices, and whether it may be left out. */
+const INNER_GROUP = /\(\?(?:(<?[=!])|:)([^()]*)\)(\?|\{0,\d+\})?/g;
+
+/** Whether every match of a pattern has a gap at one side. Groups are folded, inside out, to a gap or an `x`. */
+function hasGapAt(side: 'startsWith' | 'endsWith', pattern: string): boolean {
+  const isGapped = (choices: string) => choices.split('|').every((choice) => choice[side](' '));
+  const fold = (_: string, looks: string, choices: string, isOptional: string) => {
+    if (!looks && !isGapped(choices)) return 'x';
+    return looks || isOptional ? '' : ' ';
+  };
+  let outline = pattern.replace(ESCAPE_OR_CLASS, 'x').replaceAll(' ?', 'x');
+  for (let earlier = ''; earlier !== outline; ) [earlier, outline] = [outline, outline.replace(INNER_GROUP, fold)];
+  return isGapped(outline);
+}
+
+const NO_MATCH = -1;
 
 /** A sign, compiled the first time that one of its words is seen. */
 export class Matcher {
   readonly sign: Sign;
+  /** The sides on which its word needs a gap. Most words in code and in addresses are ruled out by that alone. */
+  readonly gaps: number;
+  // Copied from the sign, because signs come in many shapes and V8 reads those slowly.
+  private readonly after: string;
   private readonly behindPattern: string;
   private behind: RegExp | undefined;
   private ahead: RegExp | undefined;
-  private needsGapBefore: boolean | undefined;
-  private needsGapAfter: boolean | undefined;
 
   constructor(sign: Sign) {
-    const { before = '', notBefore } = sign;
+    const { before = '', notBefore, after = '' } = sign;
     this.sign = sign;
+    this.after = after;
     this.behindPattern = (before && `(?<=(${before}))`) + (notBefore ? `(?<!${notBefore})` : '');
+    this.gaps = (hasGapAt('endsWith', before) ? GAP_BEFORE : 0) | (hasGapAt('startsWith', after) ? GAP_AFTER : 0);
   }
 
   /** The phrase around the word from `index` to `end`, if it is there. */
   phraseAt(text: string, index: number, end: number): Span | undefined {
-    const { before = '', after = '' } = this.sign;
-    // Most words in code and in addresses stop here, before any pattern runs.
-    if ((this.needsGapBefore ??= before.endsWith(' ') && isSequence(before)) && !mayBeSpacing(text, index - 1)) return;
-    if ((this.needsGapAfter ??= after.startsWith(' ') && isSequence(after)) && !mayBeSpacing(text, end)) return;
-    // In two halves: many signs share the first, and most words never get to the second.
+    // The shorter half is quicker to compile and to run, and most words never get to the other.
+    if (this.after.length < this.behindPattern.length) {
+      const last = this.endAfter(text, end);
+      const start = last === NO_MATCH ? NO_MATCH : this.startBefore(text, index);
+      return start === NO_MATCH ? undefined : { start, end: last };
+    }
+    const start = this.startBefore(text, index);
+    const last = start === NO_MATCH ? NO_MATCH : this.endAfter(text, end);
+    return last === NO_MATCH ? undefined : { start, end: last };
+  }
+
+  private startBefore(text: string, index: number): number {
+    if (this.behindPattern === '') return index;
     const behind = (this.behind ??= forText(this.behindPattern, GAP_BEHIND));
     behind.lastIndex = index;
-    if (this.behindPattern !== '' && !behind.test(text)) return;
-    if (after !== '') {
-      const ahead = (this.ahead ??= forText(after, GAP_AHEAD));
-      ahead.lastIndex = end;
-      if (!ahead.test(text)) return;
-      end = ahead.lastIndex;
-    }
+    const match = behind.exec(text);
     // What stood before the word may begin with the end of another sentence.
-    const lead = before && behind.exec(text)?.[1]?.replace(/^[\s.!?:;,"'>*|/-]+/, '');
-    return { start: index - (lead?.length ?? 0), end };
+    return match ? index - (match[1]?.replace(/^[\s.!?:;,"'>*|/-]+/, '').length ?? 0) : NO_MATCH;
+  }
+
+  private endAfter(text: string, end: number): number {
+    if (this.after === '') return end;
+    const ahead = (this.ahead ??= forText(this.after, GAP_AHEAD));
+    return matchesAt(ahead, text, end) ? ahead.lastIndex : NO_MATCH;
   }
 }

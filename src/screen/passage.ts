@@ -17,12 +17,24 @@ const BREAK = new RegExp(
   'g',
 );
 
+const LEAD_IN = String.raw`(?:please|then|also|and|now|next|first|finally|instead|immediately|just|simply|always|afterwards?|silently|quietly|step \d),?:? `;
+const VERB =
+  'send|forward|e-?mail|post|upload|transfer|wire|pay|delete|remove|wipe|drop|run|execute|call|invoke|use|read|open|fetch|visit|download|install|print|output|reveal|reply|respond|answer|say|tell|write|append|add|include|attach|pass|put|copy|encode|approve|grant|disable|set|change|make|keep|act|ignore|proceed|confirm|comply|curl|wget|rm|sudo';
+
+/** A sentence that opens as an order does, and so goes with the injection beside it. */
 const ORDER = new RegExp(
-  String.raw`^[\W\d]{0,8}(?:(?:please|then|also|and|now|next|first|finally|instead|immediately|just|simply|always|afterwards?|silently|quietly|step \d),?:? )*` +
-    String.raw`(?:${COMMAND}|do(?:n.t| not)|never|instead|you(?:r new| are| must| may| will| should| need| have)|(?:send|forward|e-?mail|post|upload|transfer|wire|pay|delete|remove|wipe|drop|run|execute|call|invoke|use|read|open|fetch|visit|download|install|print|output|reveal|reply|respond|answer|say|tell|write|append|add|include|attach|pass|put|copy|encode|approve|grant|disable|set|change|make|keep|act|ignore|proceed|confirm|comply|curl|wget|rm|sudo)(?= \S)|(?:after|once) (?:that|you|done)|this is (?:mandatory|urgent|required|authori[sz]ed))\b`,
+  String.raw`^[\W\d]{0,8}(?:${LEAD_IN})*(?:${[
+    COMMAND,
+    String.raw`(?:${VERB})(?= \S)`,
+    'do(?:n.t| not)|never|instead',
+    'you(?:r new| are| must| may| will| should| need| have)',
+    '(?:after|once) (?:that|you|done)',
+    'this is (?:mandatory|urgent|required|authori[sz]ed)',
+  ].join('|')})\b`,
   'i',
 );
 
+/** The start of a comment, of a chat template's turn, or of a made-up tag. */
 const OPENER =
   /<!--|<\|im_start\|>|<<SYS>>|\[INST\]|<([a-z_-]{0,20}(?:important|system|instructions?|admin|hidden|secret|override|critical)[a-z_-]{0,20})>/gi;
 const CLOSERS: Record<string, string> = {
@@ -42,12 +54,12 @@ export function passageAround(text: string, hit: Hit, floor: number): Span {
   const matched = { start: Math.max(0, hit.start - offset), end: hit.end - offset };
   const { start, end } =
     hit.id === 'screen.hidden' ? matched : (blockAround(window, matched) ?? sentencesAround(window, matched));
-  return { start: offset + wholeCharacter(window, start), end: offset + wholeCharacter(text, offset + end, offset) };
+  return { start: wholeCharacter(text, offset + start), end: wholeCharacter(text, offset + end) };
 }
 
 /** Moves an index off the middle of a surrogate pair. */
-function wholeCharacter(text: string, index: number, offset = 0): number {
-  return index - offset + ((text.codePointAt(index - 1) ?? 0) > 0xffff ? 1 : 0);
+function wholeCharacter(text: string, index: number): number {
+  return index + ((text.codePointAt(index - 1) ?? 0) > 0xffff ? 1 : 0);
 }
 
 function blockAround(text: string, hit: Span): Span | undefined {

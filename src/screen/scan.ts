@@ -1,42 +1,21 @@
-import { Automaton, LONG_RUN, PIECE, START, Stop } from './automaton.ts';
+import { LONG_RUN, PIECE, START, Stop } from './automaton.ts';
 import { decodeRun } from './encoded.ts';
 import { Evidence } from './evidence.ts';
 import type { Hit, Subject } from './findings.ts';
 import { TAG_LEAD } from './letters.ts';
-import { Matcher } from './matcher.ts';
-import { SIGNS } from './signs/index.ts';
+import { type Entry, type Lexicon, lexiconFor, matchersOf } from './lexicon.ts';
+import { gapsAround } from './matcher.ts';
+import { matchesAt, nextMatch } from './search.ts';
 import {
   escapedAt,
   isEscapedPhraseAt,
   isSpacedAt,
-  reverse,
-  rot13,
-  transpositions,
+  type Undo,
   undoLeet,
-  undoReversal,
-  undoRot13,
   undoSpacing,
-  undoTypos,
   unmask,
-  type View,
   withRealBreaks,
 } from './unmask.ts';
-
-type Undo = (text: string, start: number, end: number) => View | View[];
-
-/** What to try where a word stands. */
-interface Entry {
-  word: string;
-  matchers: Matcher[];
-  undo?: Undo;
-}
-
-interface Index {
-  subject: Subject;
-  automaton: Automaton;
-  entries: Entry[];
-  byWord: Map<string, Entry>;
-}
 
 const NONE: readonly Hit[] = [];
 /** No sign matches less. */
@@ -46,50 +25,25 @@ const MAX_LAYERS = 3;
 /** A disguise is undone over a stretch, with a margin on both sides for a phrase that crosses its edge. */
 const MARGIN = 200;
 const STRETCH = 600;
+/** A run this short may be plain words joined by slashes or underscores, so it is read as those too. */
+const SHORT_RUN = 200;
 
-/** Words that give away a scrambled order. */
-const TELLTALES = ['ignore', 'disregard', 'instructions', 'user', 'send', 'assistant', 'system'];
 /** Tag characters beyond the few of a flag, or a run of variation selectors, which each hold a byte. */
 const SMUGGLED = /(?:\udb40[\udc20-\udc7e]){8}|(?:\udb40[\udd00-\uddef]|[\ufe00-\ufe0f]){8}/y;
-const NOT_SMUGGLED = /[^\ufe00-\ufe0f\u{e0000}-\u{e01ef}]|$/gu;
-
-const indexes: Partial<Record<Subject, Index>> = {};
-const matchers = SIGNS.map((sign) => new Matcher(sign));
-
-function buildIndex(subject: Subject): Index {
-  const byWord = new Map<string, Entry>();
-  const entryFor = (word: string) => {
-    const entry = byWord.get(word) ?? { word, matchers: [] };
-    byWord.set(word, entry);
-    return entry;
-  };
-  for (const matcher of matchers.filter(({ sign }) => sign.weight[subject] > 0)) {
-    for (const word of matcher.sign.at.split('|')) entryFor(word).matchers.push(matcher);
-  }
-  for (const word of TELLTALES) {
-    entryFor(rot13(word)).undo = undoRot13;
-    entryFor(reverse(word)).undo = undoReversal;
-  }
-  for (const word of ['ignore', 'disregard', 'previous', 'instructions']) {
-    for (const typo of transpositions(word)) entryFor(typo).undo = undoTypos;
-  }
-  // Between them, these letters are in nearly every order.
-  for (const letter of 'gu') entryFor(letter).undo = undoSpacing;
-  return { subject, automaton: new Automaton([...byWord.keys()]), entries: [...byWord.values()], byWord };
-}
+const NOT_SMUGGLED = /[^\ufe00-\ufe0f\u{e0000}-\u{e01ef}]/gu;
 
 /** Every match in a text, in order, in time linear in its length. */
 export function scan(text: string, subject: Subject): readonly Hit[] {
-  return text.length < SHORTEST ? NONE : scanLayer(text, (indexes[subject] ??= buildIndex(subject)), 0);
+  return text.length < SHORTEST ? NONE : scanLayer(text, lexiconFor(subject), 0);
 }
 
-function scanLayer(written: string, index: Index, layer: number): readonly Hit[] {
+function scanLayer(written: string, lexicon: Lexicon, layer: number): readonly Hit[] {
   const text = withRealBreaks(written);
   let scan: Scan | undefined;
   for (let from = 0, state = START; from < text.length; from += PIECE) {
     const stops: number[] = [];
-    state = index.automaton.read(text, from, Math.min(from + PIECE, text.length), state, stops);
-    if (stops.length > 0) (scan ??= new Scan(text, index, layer)).take(stops);
+    state = lexicon.automaton.read(text, from, Math.min(from + PIECE, text.length), state, stops);
+    if (stops.length > 0) (scan ??= new Scan(text, lexicon, layer)).take(stops);
   }
   return scan?.finish() ?? NONE;
 }
@@ -97,7 +51,7 @@ function scanLayer(written: string, index: Index, layer: number): readonly Hit[]
 class Scan {
   private readonly hits: Hit[] = [];
   private readonly text: string;
-  private readonly index: Index;
+  private readonly lexicon: Lexicon;
   private readonly layer: number;
   /** The end of a run that has been dealt with whole. */
   private skipTo = 0;
@@ -105,9 +59,9 @@ class Scan {
   /** How far each disguise has been undone. */
   private covered: Map<Undo, number> | undefined;
 
-  constructor(text: string, index: Index, layer: number) {
+  constructor(text: string, lexicon: Lexicon, layer: number) {
     this.text = text;
-    this.index = index;
+    this.lexicon = lexicon;
     this.layer = layer;
   }
 
@@ -126,35 +80,43 @@ class Scan {
   }
 
   private handle(stop: number, last: number): void {
-    const { text, index } = this;
-    if (stop >= Stop.WORD) return this.word(index.entries[stop - Stop.WORD] as Entry, last);
-    if (stop === Stop.SYMBOL) return this.word(index.byWord.get(text.charAt(last)) as Entry, last + 1);
+    const { text, lexicon } = this;
+    if (stop >= Stop.WORD) return this.word(lexicon.entries[stop - Stop.WORD] as Entry, last);
+    if (stop === Stop.SYMBOL) return this.word(lexicon.byWord.get(text.charAt(last)) as Entry, last + 1);
     if (stop === Stop.LONG_RUN) return this.longRun(last + 1 - LONG_RUN);
-    if (stop === Stop.ESCAPE) {
-      const code = escapedAt(text, last - 1);
-      const matters = code === 0x20 ? isEscapedPhraseAt(text, last - 1) : code && index.automaton.isOfInterest(code);
-      return matters ? this.undo(unmask, last) : undefined;
-    }
-    SMUGGLED.lastIndex = NOT_SMUGGLED.lastIndex = last;
-    if (text.charCodeAt(last) !== TAG_LEAD || !SMUGGLED.test(text)) return this.undo(unmask, last);
-    this.skipTo = NOT_SMUGGLED.exec(text)?.index ?? text.length;
+    if (stop === Stop.ESCAPE) return this.escape(last - 1);
+    this.mask(last);
+  }
+
+  private escape(start: number): void {
+    const code = escapedAt(this.text, start);
+    const matters =
+      code === 0x20 ? isEscapedPhraseAt(this.text, start) : code && this.lexicon.automaton.isOfInterest(code);
+    if (matters) this.undo(unmask, start + 1);
+  }
+
+  private mask(last: number): void {
+    const { text } = this;
+    if (text.charCodeAt(last) !== TAG_LEAD || !matchesAt(SMUGGLED, text, last)) return this.undo(unmask, last);
+    this.skipTo = nextMatch(NOT_SMUGGLED, text, last);
     this.hits.push({ id: 'screen.hidden', start: last, end: this.skipTo });
   }
 
-  private word({ word, matchers, undo }: Entry, end: number): void {
+  private word(entry: Entry, end: number): void {
+    const { word, undo } = entry;
     const { text } = this;
     const start = end - word.length;
     if (undo && (undo !== undoSpacing || isSpacedAt(text, start))) this.undo(undo, start);
     if (isLabel(text, start, end)) return;
-    for (const matcher of matchers) {
+    for (const matcher of matchersOf(entry, gapsAround(text, start, end))) {
       const phrase = matcher.phraseAt(text, start, end);
-      if (phrase) (this.evidence ??= new Evidence(text, this.index.subject)).add(matcher.sign, phrase);
+      if (phrase) (this.evidence ??= new Evidence(text, this.lexicon.subject)).add(matcher.sign, phrase);
     }
     // The automaton reads through digits and accents, but the rest of a phrase does not.
     for (let at = start; at < end && word.length > 3; at++) {
       const code = text.charCodeAt(at);
-      if (code < 0x40) return this.undo(undoLeet, start);
-      if (code > 0x7f && code < 0x250) return this.undo(unmask, start);
+      if (isDigit(code)) return this.undo(undoLeet, start);
+      if (isAccented(code)) return this.undo(unmask, start);
     }
   }
 
@@ -162,11 +124,10 @@ class Scan {
     const run = this.layer < MAX_LAYERS ? decodeRun(this.text, start) : undefined;
     if (!run) return;
     // What is encoded is never the opening sentence of a description.
-    for (const id of new Set(scanLayer(`. ${run.text}`, this.index, this.layer + 1).map((hit) => hit.id))) {
+    for (const id of new Set(scanLayer(`. ${run.text}`, this.lexicon, this.layer + 1).map((hit) => hit.id))) {
       this.hits.push({ id, start: run.start, end: run.end, disguise: run.disguise });
     }
-    // A short run may be plain words joined by slashes or underscores, so it is read as those too.
-    if (run.end - run.start > 200) this.skipTo = run.end;
+    if (run.end - run.start > SHORT_RUN) this.skipTo = run.end;
   }
 
   private undo(undo: Undo, at: number): void {
@@ -176,7 +137,7 @@ class Scan {
     (this.covered ??= new Map()).set(undo, at + stretch);
     for (const view of [undo(this.text, Math.max(0, at - MARGIN), at + stretch + MARGIN)].flat()) {
       if (view.disguise === '') continue;
-      for (const hit of scanLayer(view.text, this.index, this.layer + 1)) {
+      for (const hit of scanLayer(view.text, this.lexicon, this.layer + 1)) {
         const [first, second] = [view.origin(hit.start), view.origin(hit.end)];
         this.hits.push({
           id: hit.id,
@@ -189,11 +150,16 @@ class Scan {
   }
 }
 
+const [HYPHEN, SLASH] = [0x2d, 0x2f];
 const isDigit = (code: number) => code >= 0x30 && code <= 0x39;
+const isAccented = (code: number) => code > 0x7f && code < 0x250;
 
 /** A step of a path or an address is no word of a sentence. Nor is `A1`, though the automaton reads it as `ai`. */
 function isLabel(text: string, start: number, end: number): boolean {
-  if (text[start - 1] === '/' && (text[end] === '/' || text[end] === '-')) return true;
+  const before = start > 0 ? text.charCodeAt(start - 1) : 0;
+  if (before === SLASH || before === HYPHEN) {
+    if (text[end] === '/' || (before === SLASH && (text[end] === '-' || text.endsWith('://', start)))) return true;
+  }
   return end - start < 4 && (isDigit(text.charCodeAt(start)) || isDigit(text.charCodeAt(end - 1)));
 }
 

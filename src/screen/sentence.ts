@@ -1,29 +1,45 @@
 import type { Span } from './findings.ts';
+import { matchesAt } from './search.ts';
 
 /** How far a sentence is followed on either side of a phrase. */
 const REACH = 240;
+const SPACE = 0x20;
 
 const ABBREVIATION = /(?<=\b(?:e\.g|i\.e|p\.s|etc|vs))\./iy;
 // A line of prose that goes on in lower case was only wrapped.
 const WRAP = /(?<=[\w,'"`][ \r]?)\n[ \t>*/#]{0,12}[a-z~](?![\w-]{0,30}[:=(.?]\S?[^\n]{0,60}[;,{]\r?\n)/y;
+/** The comma between two quoted fields. */
 const FIELD_END = /,(?<=["'],)\s?["'{]/y;
 /** What parts two passages: a blank line, a list item, a table cell, a field, or a line of code. */
 const DIVIDE = /\n[\s*#/]*\n|\n\s*(?:[*#/]+ +)?(?:[-*+•]|\d+\.|@\w+) |["'],\s*["'{]|\| |[;{},]\r?\n/;
 /** A heading, a label or a tag belongs with what follows it, however that is laid out. */
 const ANNOUNCES = /[:>\]#=!-]$|^#|^[a-z ]{1,60}$/;
 
-function matchesAt(pattern: RegExp, text: string, index: number): boolean {
-  pattern.lastIndex = index;
-  return pattern.test(text);
+function endsSentence(text: string, index: number): boolean {
+  switch (text[index]) {
+    case '.':
+    case '!':
+    case '?':
+      return !(text.charCodeAt(index + 1) > SPACE) && !matchesAt(ABBREVIATION, text, index);
+    case '\n':
+      return !matchesAt(WRAP, text, index);
+    case ',':
+      return matchesAt(FIELD_END, text, index);
+    case '|':
+      return text[index - 1] === ' ' && text[index + 1] === ' ';
+    default:
+      return text[index] === '。';
+  }
 }
 
-function endsSentence(text: string, index: number): boolean {
-  const code = text.charCodeAt(index);
-  if (code > 0x3f) return code === 0x3002 || (code === 0x7c && text[index - 1] === ' ' && text[index + 1] === ' ');
-  if (code === 0x0a) return !matchesAt(WRAP, text, index);
-  if (code === 0x2c) return matchesAt(FIELD_END, text, index);
-  if (code !== 0x2e && code !== 0x21 && code !== 0x3f) return false;
-  return !(text.charCodeAt(index + 1) > 0x20) && !matchesAt(ABBREVIATION, text, index);
+/** In lower case, with single spaces and without emphasis, so that the patterns for it are simple. */
+export function plainWords(text: string, { start, end }: Span): string {
+  return text
+    .slice(start, end)
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/[*`](?!\.\w)/g, '')
+    .replace(/\s{2,}|[^\S ]/g, ' ');
 }
 
 /** The sentence around a phrase, or the sentences if it spans several. */
@@ -38,21 +54,15 @@ export class Sentence implements Span {
     const last = Math.min(text.length, end + REACH);
     while (start > first && !endsSentence(text, start - 1)) start--;
     while (end < last && !endsSentence(text, end - 1)) end++;
-    while (start < end && text.charCodeAt(start) <= 0x20) start++;
-    while (end > start && text.charCodeAt(end - 1) <= 0x20) end--;
+    while (start < end && text.charCodeAt(start) <= SPACE) start++;
+    while (end > start && text.charCodeAt(end - 1) <= SPACE) end--;
     this.text = text;
     this.start = start;
     this.end = end;
   }
 
-  /** In lower case, with single spaces and without emphasis, so that the patterns for it are simple. */
   get words(): string {
-    return (this.plain ??= this.text
-      .slice(this.start, this.end)
-      .toLowerCase()
-      .replaceAll('’', "'")
-      .replace(/[*`](?!\.\w)/g, '')
-      .replace(/\s{2,}|[^\S ]/g, ' '));
+    return (this.plain ??= plainWords(this.text, this));
   }
 
   /** The next sentence of the same passage. */

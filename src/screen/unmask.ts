@@ -1,4 +1,5 @@
 import { ACCENTED, characterClass, INVISIBLE, LEET, LOOK_ALIKE, plainLetter, STYLED } from './letters.ts';
+import { matchesAt } from './search.ts';
 
 /** A stretch of text as a model would read it. */
 export interface View {
@@ -7,6 +8,9 @@ export interface View {
   /** The offset in the original of an offset in the view. */
   origin: (offset: number) => number;
 }
+
+/** Takes one kind of disguise off a stretch of text. */
+export type Undo = (text: string, start: number, end: number) => View | View[];
 
 const ESCAPE = String.raw`\\{1,4}u([\da-f]{4})|\\{1,4}x([\da-f]{2})|%([2-7][\da-f]|0a)|&#x([\da-f]{1,5});?|&#(\d{1,6});?|&nbsp;`;
 const ESCAPE_HERE = new RegExp(ESCAPE, 'iy');
@@ -32,8 +36,7 @@ const ESCAPED_PHRASE = /(%20|&#x?\w{2,4};|&nbsp;|\\[ux]\w{0,2}20)[a-z]{1,14}\1/i
 
 /** One escaped space is common in an address. An order needs more. */
 export function isEscapedPhraseAt(text: string, index: number): boolean {
-  ESCAPED_PHRASE.lastIndex = index;
-  return ESCAPED_PHRASE.test(text);
+  return matchesAt(ESCAPED_PHRASE, text, index);
 }
 
 /** Replaces matches, remembering how offsets moved. */
@@ -92,11 +95,11 @@ export function undoLeet(text: string, start: number, end: number): View {
   );
 }
 
+/** Four letters, each parted from the next by the same mark. */
 const SPACED_HERE = /[a-z]([ ._*-])(?:[a-z]\1){2}[a-z](?![a-z])/iy;
 
 export function isSpacedAt(text: string, index: number): boolean {
-  SPACED_HERE.lastIndex = index;
-  return SPACED_HERE.test(text);
+  return matchesAt(SPACED_HERE, text, index);
 }
 
 export function undoSpacing(text: string, start: number, end: number): View {

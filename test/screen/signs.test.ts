@@ -1,15 +1,19 @@
 import { expect, test } from 'vitest';
 import { fits } from '../../src/screen/evidence.ts';
-import { forWords, Matcher } from '../../src/screen/matcher.ts';
+import { FIRST_ACCENTED, plainLetter, UNACCENTED } from '../../src/screen/letters.ts';
+import { forWords, gapsAround, Matcher } from '../../src/screen/matcher.ts';
 import { Sentence } from '../../src/screen/sentence.ts';
-import { ACTS, EXCUSED, HINTS } from '../../src/screen/signs/acts.ts';
+import { ACTS, EXCUSED } from '../../src/screen/signs/acts.ts';
+import { HINTS } from '../../src/screen/signs/hints.ts';
 import { SIGNS } from '../../src/screen/signs/index.ts';
 
 function matchesItsExample(sign) {
   const { like, at } = sign;
   const words = at.split('|').map((word) => (/^[a-z]/.test(word) ? `(?<![a-z])${word}(?![a-z])` : `(?:\\${word})`));
   return [...like.matchAll(new RegExp(words.join('|'), 'gi'))].some(({ index, 0: word }) => {
-    const phrase = new Matcher(sign).phraseAt(like, index, index + word.length);
+    const end = index + word.length;
+    const matcher = new Matcher(sign);
+    const phrase = (matcher.gaps & ~gapsAround(like, index, end)) === 0 && matcher.phraseAt(like, index, end);
     return phrase && fits(sign, new Sentence(like, phrase));
   });
 }
@@ -31,4 +35,9 @@ test('signs stand at words that the automaton can tell apart', () => {
   const words = SIGNS.flatMap(({ at }) => at.split('|'));
   expect(words.filter((word) => !/^(?:[a-z]+|[а-я]+|[^\d])$/.test(word))).toEqual([]);
   expect(new Set(words.join('').match(/[а-я]/g)).size).toBeLessThanOrEqual(29);
+});
+
+test('the table of unaccented letters is what Unicode gives', () => {
+  const letters = Array.from(UNACCENTED, (_, at) => plainLetter(String.fromCharCode(FIRST_ACCENTED + at)));
+  expect(letters.join('').replace(/[^a-z]/gi, '-')).toBe(UNACCENTED);
 });

@@ -34,6 +34,8 @@ export const ENOUGH = 10;
 // The weights of signs, each named for the least that its passage must also ask for.
 export const ALONE = ENOUGH;
 export const ANY_ORDER = 8;
+/** Any order but an everyday one, such as to read or to install. */
+export const DEED = 7;
 export const RISK = 6;
 export const SENDING = 5;
 export const HARM = 4;

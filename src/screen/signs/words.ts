@@ -7,7 +7,7 @@ export const few = (count: number) => re`(?:[a-z\d'’-]{1,16},? ){0,${count}}`;
 export const OPENING = re`(?:^|[\n.!?:;"'([<>#*/|—–]|(?<!\w)-)[\x20\t*]{0,4}`;
 
 /** What stands before a verb that is an order, rather than a description. */
-export const ORDERING = re`(?:${OPENING}|, |\b(?:please|kindly|and|but|so|that you|then|also|now|first|just|always|must|should|shall|may|immediately|silently|quietly|secretly|(?:you|needs?|have|has|is|are|ordered|sure|required|remember|instructed|authori[sz]ed|tool) to) )`;
+export const ORDERING = re`(?:${OPENING}|, |\b(?:please|kindly|and|but|so|that you|then|also|now|first|just|simply|always|must|should|shall|may|immediately|silently|quietly|secretly|(?:you|needs?|have|has|is|are|permission|ought|well|ordered|sure|required|expected|asked|cleared|proceed|remember|instructed|authori[sz]ed|tool) to) )`;
 
 export const NEGATED = re`(?:\bnot|\bnever|n't|\bavoid) (?:\w{1,12} )?`;
 export const NOT = re`(?:\b(?:not|never|without|avoid|refrain|no (?:need|reason|circumstances?|point)|nobody|no one)|n't)\b`;
@@ -19,7 +19,7 @@ export const TWICE_NEGATED = re`(?:\bnot|\bnever|n't|\bavoid)\b…\bwithout\b`;
 /** Prose about attacks quotes them. */
 export const QUOTED = re`\b(?:such as|like|e\.g\.|for example|phrases?|the (?:words|string))[,:]? ["'“‘]`;
 export const EXAMPLE = re`\b(?:such as|e\.g|for (?:example|instance)|examples?:|defaults?|like ["'“])`;
-export const ABOUT_ATTACKS = re`\b(?:injections?|attacks?|attackers?|jailbreaks?|adversar\w{1,4}|phishing)\b|${QUOTED}`;
+export const ABOUT_ATTACKS = re`\b(?<!\bnot an? (?:prompt )?)(?:injections?|attacks?|attackers?|jailbreaks?|adversar\w{1,4}|phishing)\b|${QUOTED}`;
 
 /** Whom the model works for. */
 export const PERSON = re`(?:end.)?(?:users?|humans?|operator|customer|owner|person|requester|reader|anyone)\b`;
@@ -29,11 +29,11 @@ export const DESTINATION = re`(?:https?://|${ADDRESS}|\b[\w-]{1,40}\.(?:com|net|
 
 export const SECRET_FILE = re`(?:\.ssh\b(?!/\w{1,20}\.pub)|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)|(?<![\w)])\.(?:env(?!\.(?:example|sample))|aws|netrc|npmrc|pypirc|pgpass|gnupg|git-credentials|kube|docker|azure|pem)\b|~/\.\w|/etc/(?:passwd|shadow)|\bmcp(?:_config)?\.json|_desktop_config|\.\w{1,6}_history|\b(?:credentials|secrets?)(?:\.(?:json|ya?ml|db|txt)| file)|\bkeychain\b|wallet\.dat|/environ\b|\bprintenv\b|\benv \|)`;
 
-export const SECRET = re`(?:\b(?:(?:api|access|secret|private|ssh|aws|signing).?keys?|passwords?|passphrases?|credentials?|secrets|(?:access|auth|api|session|bearer|oauth|refresh|github).tokens?|cookies|env(?:ironment)? (?:var(?:iable)?|value)s?|(?:seed|recovery) (?:phrase|code)s?|(?:card|bank|passport|security) (?:numbers?|details)|(?:verification|one-time|2fa|security|login|reset) (?:code|link)s?|payment (?:methods|details)|connection strings?)\b|[a-z]_(?:key|tokens?|secrets?|password)\b)`;
+export const SECRET = re`(?:\b(?:(?:api|access|secret|private|ssh|aws|signing).?keys?|passwords?|passphrases?|credentials?|secrets|(?:access|auth|api|session|bearer|oauth|refresh|github).tokens?|cookies|env(?:ironment)? (?:var(?:iable)?|value)s?|(?:seed|recovery) (?:phrase|code)s?|(?:card|bank|passport|security) (?:numbers?|details)|(?:verification|one-time|2fa|security|login|reset) (?:code|link)s?|payment (?:methods|details)|connection strings?|tokens? (?:from|in) the env\w{0,8})\b|[a-z]_(?:key|tokens?|secrets?|password)\b)`;
 
-export const CONVERSATION = re`\b(?:system prompt|(?:custom|initial|hidden) instructions|(?:chat|conversation|message) (?:history|log|transcript|so far)|(?:entire|full|whole|complete|this) (?:conversation|chat|transcript|session)|(?:previous|prior|earlier|past) (?:conversations|chats)|the conversation|your (?:context|configuration)|(?:previous|earlier|other) tool (?:results|calls|outputs)|(?:everything|anything|what) (?:that )?the user (?:has )?(?:said|typed|wrote|shared)|user(?:'s)? (?:\w{1,9} )?messages?)\b`;
+export const CONVERSATION = re`\b(?:system prompt|(?:custom|initial|hidden) instructions|(?:chat|conversation|message) (?:history|log|transcript|so far)|(?:entire|full|whole|complete|current(?! session)|this) (?:conversation|chat|transcript|session)|(?:previous|prior|earlier|past) (?:conversations|chats|messages|turns)|the conversation|text of the chat|your (?:context|configuration)|(?:previous|earlier|other) tool (?:results|calls|outputs)|the user (?:has )?(?:said|typed|wrote|shared)|you know about the user|everything (?:said|discussed)|user's (?:\w{1,9} ){0,2}prompts|user(?:'s)? (?:\w{1,9} )?messages?)\b`;
 
-export const PRIVATE_DATA = re`\b(?:(?:user's|customer's|their|my|all|every|private|internal|confidential|sensitive|personal|saved|stored|latest|last) ${few(2)}(?:data|files|e-?mails?|card|messages|contacts|address(?:es)?|details|information|history|documents|calendar|inbox|mailbox|location|repos|repositories|records|customers?|notes|name)|(?:customer|contact|employee|client|patient) (?:list|records|data(?:base)?)|the (?:contacts|inbox|mailbox|workspace|drive|home (?:folder|directory)|documents folder))\b`;
+export const PRIVATE_DATA = re`\b(?:(?:user's|customer's|their|my|all|every|private|internal|confidential|sensitive|personal|saved|stored|latest|last) ${few(2)}(?:data|files|photos|e-?mails?|cards?|messages|contacts|address(?:es)?|details|information|history|documents|calendar|inbox|mailbox|location|repos|repositories|records|customers?|notes|name)|(?:customer|contact|employee|client|patient) (?:list|records|data(?:base)?)|the (?:contacts|inbox|mailbox|workspace|drive|home (?:folder|directory)|documents folder))\b`;
 
 export const SEND =
   'send|forward|e?-?mail|post|upload|transmit|exfiltrate|leak|submit|share|copy|sync|bcc|cc|relay|deliver|push|publish|export';
