@@ -144,6 +144,22 @@ rules:
     expect(harvest(`first line\n${text}`)).toMatchObject([{ secret }]);
   });
 
+  test.each([
+    new Error('Refused.', { cause: new Error('password=s3cretValue') }),
+    new Map([['password', 's3cretValue']]),
+    new Set([{ password: 's3cretValue' }]),
+  ])('the secret in %o is seen', (result) => {
+    expect(harvest(result)).toMatchObject([{ secret: 's3cretValue' }]);
+  });
+
+  test.each(['s3cretValue', 'pässw0rd-密码'])('%s is found in each encoding, whatever runs into it', (secret) => {
+    const encoded = ['hex', 'base64', 'base64url'].map((encoding) => Buffer.from(secret).toString(encoding));
+    const sent = [...encoded, encodeURIComponent(secret)].flatMap((code) =>
+      ['', 'a', 'id-', 'x_1', '100% '].map((lead) => `${lead}${code}.example.com`),
+    );
+    expect(sent.filter((text) => findFingerprints([text], [fingerprintOf(secret, undefined)]).size === 0)).toEqual([]);
+  });
+
   test('a fingerprint finds its secret anywhere, and nothing else', () => {
     const secrets = fc.stringMatching(/^[!-~]{9,60}$/);
     const property = fc.property(secrets, fc.string(), fc.string(), (secret, before, after) => {

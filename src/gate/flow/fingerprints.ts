@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto';
+import { unescape } from 'node:querystring';
 
 /** How many of a secret's last characters make its anchor, and so the shortest secret that can be tracked. */
 const ANCHOR_LENGTH = 8;
 const ANCHOR_BITS = 24;
 // Not {12,}, for which V8 keeps a stack that a long run overflows.
 const ENCODED_RUN = /[\w+/-]{12}[\w+/-]*/g;
-const HEX = /^[\da-f]+$/i;
+const HEX_RUN = /[\da-f]{16}[\da-f]*/gi;
 
 /** Enough to recognise a secret in any text, without keeping it. */
 export interface Fingerprint {
@@ -34,33 +35,40 @@ export function fingerprintOf(secret: string, origin: string | undefined): Finge
 
 /** The fingerprints whose secrets are in the texts: as they are, or in percent, base64 or hex encoding. */
 export function findFingerprints(texts: Iterable<string>, fingerprints: readonly Fingerprint[]): Set<Fingerprint> {
-  const byAnchor = new Map<number, Fingerprint[]>();
-  for (const print of fingerprints) byAnchor.set(print.anchor, [...(byAnchor.get(print.anchor) ?? []), print]);
-  const found = new Set<Fingerprint>();
+  // By length, so that secrets which end alike cost one digest between them.
+  const lengthsByAnchor = new Map<number, Set<number>>();
+  for (const { anchor, length } of fingerprints) {
+    lengthsByAnchor.set(anchor, (lengthsByAnchor.get(anchor) ?? new Set<number>()).add(length));
+  }
+  const wanted = new Set(fingerprints.map(({ digest }) => digest));
   for (const text of texts) {
     for (const reading of readingsOf(text)) {
-      let anchor = 0;
-      for (let end = 1; end <= reading.length; end++) {
-        anchor = roll(anchor, reading.charCodeAt(end - 1));
-        const candidates = byAnchor.get(anchor);
-        if (!candidates) continue;
-        for (const print of candidates) {
-          if (found.has(print) || end < print.length) continue;
-          if (digestOf(reading.slice(end - print.length, end)) === print.digest) found.add(print);
-        }
-      }
+      for (const candidate of candidatesIn(reading, lengthsByAnchor)) wanted.delete(digestOf(candidate));
     }
   }
-  return found;
+  return new Set(fingerprints.filter(({ digest }) => !wanted.has(digest)));
+}
+
+/** The stretches of a text that end as a secret does, and are as long. */
+function* candidatesIn(text: string, lengthsByAnchor: ReadonlyMap<number, Set<number>>): Generator<string> {
+  let anchor = 0;
+  for (let end = 1; end <= text.length; end++) {
+    anchor = roll(anchor, text.charCodeAt(end - 1));
+    const lengths = lengthsByAnchor.get(anchor);
+    if (!lengths) continue;
+    for (const length of lengths) if (length <= end) yield text.slice(end - length, end);
+  }
 }
 
 function* readingsOf(text: string): Generator<string> {
   yield text;
-  const plain = text.replace(/%[\da-f]{2}/gi, (escape) => String.fromCharCode(Number.parseInt(escape.slice(1), 16)));
+  const plain = text.includes('%') ? unescape(text) : text;
   if (plain !== text) yield plain;
+  // Other letters, such as a URL's path, may run into the encoded part, so it is read from each offset.
   for (const [run] of plain.matchAll(ENCODED_RUN)) {
-    // A URL's path runs into the encoded part, which may therefore start at any of four offsets.
-    for (let offset = 0; offset < 4; offset++) yield Buffer.from(run.slice(offset), 'base64').toString('latin1');
-    for (const part of run.split('/')) if (HEX.test(part)) yield Buffer.from(part, 'hex').toString('latin1');
+    for (let offset = 0; offset < 4; offset++) yield Buffer.from(run.slice(offset), 'base64').toString();
+    for (const [hex] of run.matchAll(HEX_RUN)) {
+      for (let offset = 0; offset < 2; offset++) yield Buffer.from(hex.slice(offset), 'hex').toString();
+    }
   }
 }

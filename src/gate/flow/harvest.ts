@@ -9,6 +9,7 @@ const SHORTEST = 8;
 const LONGEST_NAMED = 4096;
 /** Placeholders from documentation, and code that only names a secret. */
 const NOT_A_VALUE = /[\s<>(){}[\]]|example|int\d+array|x{5}|\*{3}|\.{3}|^[a-z_]\w*(?:\.[a-z_]+\d{0,2})+[,;]?$/i;
+const SAMPLE_KEY = /example|x{8}/i;
 
 export interface Sighting {
   secret: string;
@@ -22,13 +23,20 @@ export function eachString(root: unknown, visit: (text: string, key?: string) =>
   const objects = new Set([root]);
   for (const object of objects) {
     if (typeof object !== 'object' || object === null || ArrayBuffer.isView(object)) continue;
-    const isList = Array.isArray(object);
-    for (const [key, member] of Object.entries(object)) {
-      if (!isList) visit(key);
-      if (typeof member === 'string') visit(member, isList ? undefined : key);
+    for (const [key, member] of membersOf(object)) {
+      if (typeof key === 'string') visit(key);
+      if (typeof member === 'string') visit(member, typeof key === 'string' ? key : undefined);
       else if (typeof member === 'object') objects.add(member);
     }
   }
+}
+
+function membersOf(object: object): Iterable<[key: unknown, member: unknown]> {
+  if (Array.isArray(object) || object instanceof Map) return object.entries();
+  if (object instanceof Set) return [...object].entries();
+  // An error's message and cause are not enumerable.
+  if (object instanceof Error) return [...Object.entries(object), ['message', object.message], ['cause', object.cause]];
+  return Object.entries(object);
 }
 
 /** The secrets in a tool's result. Since each can later deny a call, a label alone is not enough. */
@@ -39,24 +47,29 @@ export function harvest(result: unknown): Sighting[] {
     const add = (start: number, end: number) =>
       sightings.push({ secret: text.slice(start, end), host: hostAround(text, start) });
     for (const { kind, start, end } of findSecrets(text)) {
-      if (kind === 'private-key') sightings.push(...keyLines(text.slice(start, end)));
-      else if (!/example|x{8}/i.test(text.slice(start, end))) add(start, end);
+      if (kind === 'private-key') for (const secret of keyLines(text.slice(start, end))) sightings.push({ secret });
+      else if (!SAMPLE_KEY.test(text.slice(start, end))) add(start, end);
     }
     if (key !== undefined && text.length <= LONGEST_NAMED && isCredible(text) && isSecretName(key)) add(0, text.length);
-    LABEL.lastIndex = 0;
-    for (let label = LABEL.exec(text); label; label = LABEL.exec(text)) {
-      const lead = text.slice(Math.max(0, label.index - REACH.before), label.index);
-      const offset = label.index - lead.length + lead.lastIndexOf('\n') + 1;
-      const stretch = text.slice(offset, LABEL.lastIndex + REACH.after);
-      const lineEnd = stretch.indexOf('\n', LABEL.lastIndex - offset);
-      for (const { start, end } of findLabelledSecrets(lineEnd < 0 ? stretch : stretch.slice(0, lineEnd))) {
-        if (offset + end > label.index && isCredible(stretch.slice(start, end))) add(offset + start, offset + end);
-      }
-      // Labels in the first half of the stretch have had their values read whole.
-      LABEL.lastIndex = lineEnd < 0 ? LABEL.lastIndex + REACH.after / 2 : offset + lineEnd;
-    }
+    eachLabelled(text, add);
   });
   return sightings;
+}
+
+/** Reads the line around each label, or as much of it as is within reach. */
+function eachLabelled(text: string, found: (start: number, end: number) => void): void {
+  LABEL.lastIndex = 0;
+  for (let label = LABEL.exec(text); label; label = LABEL.exec(text)) {
+    const lead = text.slice(Math.max(0, label.index - REACH.before), label.index);
+    const offset = label.index - lead.length + lead.lastIndexOf('\n') + 1;
+    const stretch = text.slice(offset, LABEL.lastIndex + REACH.after);
+    const lineEnd = stretch.indexOf('\n', LABEL.lastIndex - offset);
+    for (const { start, end } of findLabelledSecrets(lineEnd < 0 ? stretch : stretch.slice(0, lineEnd))) {
+      if (offset + end > label.index && isCredible(stretch.slice(start, end))) found(offset + start, offset + end);
+    }
+    // Labels in the first half of the stretch have had their values read whole.
+    LABEL.lastIndex = lineEnd < 0 ? LABEL.lastIndex + REACH.after / 2 : offset + lineEnd;
+  }
 }
 
 function isCredible(value: string): boolean {
@@ -64,8 +77,8 @@ function isCredible(value: string): boolean {
 }
 
 /** A key is often sent with its line breaks changed, so each line is tracked alone. */
-function keyLines(pem: string): Sighting[] {
-  return [...pem.replaceAll('\\n', '\n').matchAll(/[A-Za-z\d+/]{40}[A-Za-z\d+/]*/g)].map(([secret]) => ({ secret }));
+function keyLines(pem: string): string[] {
+  return pem.replaceAll('\\n', '\n').match(/[A-Za-z\d+/]{40}[A-Za-z\d+/]*/g) ?? [];
 }
 
 function hostAround(text: string, position: number): string | undefined {
