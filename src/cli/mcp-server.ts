@@ -11,7 +11,7 @@ import { type Ending, superviseChild } from './child.ts';
 export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 /** A server is not trusted, so it does not inherit what would let it sign, decide or approve. */
-const OWN_SECRETS = /^GOVERNOR_(?:SIGNING_KEY|GATE_TOKEN|CAPABILITY_TOKEN|STORE|SECRETS_FILE)$/;
+const OWN_SECRETS = /^GOVERNOR_(?:\w+_(?:KEY|TOKEN)|STORE|SECRETS_FILE)$/;
 const KILL_AFTER_MS = 1000;
 const SIGNAL_GRACE_MS = 500;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jsonLines } from '../support/cli.ts';
+import { jsonLines, NODE } from '../support/cli.ts';
 import { INJECTION, MODERN, mcpProject, RAW, serving, tool } from './support.ts';
 
 const nested = { name: 'bad\u001b', inputSchema: { properties: { 'a/b': { description: `A path. ${INJECTION}` } } } };
@@ -62,6 +62,16 @@ test('scans a server over HTTP', async () => {
   const { url } = await serving(p, [...MODERN, 'http']);
   const ended = await p.governor(['scan', '--url', url, '--header', 'Authorization: Bearer sesame']);
   expect(ended).toMatchObject({ status: 0, stdout: 'Scanned 5 definitions: none poisoned.\n' });
+});
+
+test("a server inherits none of governor's keys and tokens", async () => {
+  const p = mcpProject({ 'env.cjs': "require('node:fs').writeFileSync('env.json', JSON.stringify(process.env));" });
+  const own = ['SIGNING_KEY', 'SERVE_KEY', 'GATE_TOKEN', 'CAPABILITY_TOKEN', 'STORE', 'SECRETS_FILE'];
+  const env = { ...Object.fromEntries(own.map((name) => [`GOVERNOR_${name}`, 'ours'])), NOTES_KEY: 'its own' };
+  await p.governor(['scan', '--', NODE, 'env.cjs'], { env });
+  const inherited = JSON.parse(p.read('env.json'));
+  expect(inherited.NOTES_KEY).toBe('its own');
+  expect(Object.values(inherited)).not.toContain('ours');
 });
 
 test('a server that hangs or is missing is a failure, not a clean scan', async () => {
