@@ -9,6 +9,7 @@ import { survey } from '../init/survey.ts';
 import { paintLevel, print, printJson, printTable } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
 import type { Decision } from '../verdict.ts';
+import { counted } from '../wording.ts';
 import { withExamples } from './options.ts';
 
 interface Options {
@@ -78,13 +79,12 @@ function report({ entries, gaps, files, open }: Plan, file: string): void {
     });
     printTable(['NAME', 'EFFECT', 'WHY', 'WHERE'], rows);
   } else if (open.size === 0) {
-    print(`Found no tools in ${files} source ${files === 1 ? 'file' : 'files'}, so this policy blocks every call.`);
+    print(`Found no tools in ${counted(files, 'source file')}, so this policy blocks every call.`);
   }
   if (gaps.length > 0) print('\nNot resolved:');
   for (const { where, problem } of gaps) print(`  ${printable(`${where}: ${problem}`)}`);
   print(`\nWrote ${printable(file)}. Next, see what it would do to a real run:`);
-  print(
-    `  governor run ${file === DEFAULT_POLICY_FILE ? '' : `--policy ${printable(file)} `}--observe -- <your command>`,
-  );
-  print(`  governor policy learn${file === DEFAULT_POLICY_FILE ? '' : ` --policy ${printable(file)}`} > proposed.yaml`);
+  const policy = file === DEFAULT_POLICY_FILE ? '' : ` --policy ${printable(file)}`;
+  print(`  governor run${policy} --observe -- <your command>`);
+  print(`  governor policy learn${policy} > proposed.yaml`);
 }

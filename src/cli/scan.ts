@@ -8,9 +8,11 @@ import { definitionsIn, fetchDefinitions } from '../mcp/catalog.ts';
 import { countKeys, outline } from '../mcp/proxy/json-text.ts';
 import { readBody } from '../mcp/proxy/streams.ts';
 import { screenTool } from '../screen/index.ts';
+import { shorten } from '../terminal/cell.ts';
 import { paintLevel, print, printJson, printTable } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
 import type { Finding } from '../verdict.ts';
+import { counted } from '../wording.ts';
 import { type ServerFlags, serverFrom, withServerOptions } from './mcp-server.ts';
 import { withExamples } from './options.ts';
 
@@ -106,13 +108,12 @@ function printReports(reports: readonly ToolReport[]): void {
       printable(tool),
       paintLevel(tier, id),
       printable(span?.pointer ?? ''),
-      printable(text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text),
+      shorten(text, EXCERPT_LENGTH),
     ]),
   );
   if (rows.length > 0) {
     printTable(['TOOL', 'FINDING', 'WHERE', 'TEXT'], rows);
     print('');
   }
-  const scanned = `${reports.length} ${reports.length === 1 ? 'definition' : 'definitions'}`;
-  print(`Scanned ${scanned}: ${poisoned.length || 'none'} poisoned.`);
+  print(`Scanned ${counted(reports.length, 'definition')}: ${poisoned.length || 'none'} poisoned.`);
 }

@@ -40,6 +40,10 @@ const ALSO_NOUNS = words(
   'order book schedule issue process request call log record store commit refund credit trade transfer purchase',
 );
 const SECRETS = words('secret secrets password passwords credential credentials token tokens ssn env');
+const DATABASE = /sql|^(?:db|database|postgres)$/;
+const SHELL = /shell|bash|terminal|command/i;
+/** Two words of a name, of which the second is a deed of its own. */
+const JOINED_VERB = /^(?:(?:and|or|then) .+|check (?:in|out))$/;
 const HOSTED_READS = /search|programmatic/i;
 
 const NOT_KNOWN: Partial<Record<Found['kind'], string>> = {
@@ -72,13 +76,14 @@ export function plan({ found, gaps, ...facts }: Survey): Plan {
 }
 
 function judge(found: Found & { name: string }): [Group, string] {
+  if (found.caution) return ['risky', found.caution];
   switch (found.kind) {
     case 'server':
       return ['server', 'an MCP server'];
     case 'handoff':
       return ['route', 'a handoff'];
     case 'agent':
-      return found.effect ? ['risky', found.effect] : ['route', 'an agent as a tool'];
+      return ['route', 'an agent as a tool'];
     case 'shell':
       return ['shell', 'runs commands'];
     case 'patch':
@@ -95,40 +100,36 @@ function judge(found: Found & { name: string }): [Group, string] {
 }
 
 function judgeFunction({ name, effect, readOnly }: Found & { name: string }): [Group, string] {
-  if (effect === 'has needsApproval' || effect === 'is marked destructive') return ['risky', effect];
   const profile = profileOf(name);
   if (profile.effect === 'destroys') return ['risky', 'deletes'];
   if (profile.effect === 'sends') return ['risky', 'sends or publishes'];
 
   const parts = nameParts(name);
-  const isRead = (part: string) => READS.has(part) || profileOf(part).effect === 'reads';
-  const endsAsRead = isRead(parts.findLast((part) => part !== 'tool') ?? '');
-  const verbs = parts.filter(
-    (part) => isRead(part) || ((MONEY.has(part) || CHANGES.has(part)) && !(endsAsRead && ALSO_NOUNS.has(part))),
-  );
-  // The first verb leads, and so does one after `and`: `get_refund` reads, and `find_and_book` does not.
-  const joined = parts.filter(
-    (_, index) =>
-      /^(?:and|or|then|check)$/.test(parts[index - 1] ?? '') &&
-      (parts[index - 1] !== 'check' || /^(?:in|out)$/.test(parts[index] ?? '')),
-  );
-  const leading = [...verbs.slice(0, 1), ...joined];
-  const reads = leading.length > 0 && leading.every(isRead);
+  const has = (list: Set<string>) => parts.some((part) => list.has(part));
+  const verbs = leadingVerbs(parts);
+  const reads = verbs.length > 0 && verbs.every(isRead);
+  const runsSql = profile.speaks === 'sql' && profile.effect !== 'reads' && parts.some((part) => DATABASE.test(part));
+  const runsCommands = profile.speaks === 'shell' && (effect === 'runs commands' || SHELL.test(name));
 
-  if (!reads && parts.some((part) => MONEY.has(part))) return ['risky', 'moves money'];
-  if (profile.speaks === 'sql' && parts.some((part) => part !== 'query') && profile.effect !== 'reads' && !effect) {
-    if (parts.some((part) => /sql|^(?:db|database|postgres)$/.test(part))) return ['sql', 'runs SQL'];
-  }
-  if (
-    profile.speaks === 'shell' &&
-    !reads &&
-    (effect === 'runs commands' || /shell|bash|terminal|command/i.test(name))
-  ) {
-    return ['shell', 'runs commands'];
-  }
+  if (!reads && has(MONEY)) return ['risky', 'moves money'];
+  if (runsSql && !effect) return ['sql', 'runs SQL'];
+  if (!reads && runsCommands) return ['shell', 'runs commands'];
   if (!reads && profile.handlesFiles && !readOnly) return ['edit', 'edits files'];
   if (effect) return ['risky', effect];
-  if (parts.some((part) => SECRETS.has(part))) return ['risky', 'handles secrets'];
+  if (has(SECRETS)) return ['risky', 'handles secrets'];
   if (reads || readOnly) return ['read', reads ? 'reads' : 'is marked read-only'];
-  return leading.length > 0 ? ['risky', 'changes something'] : ['unknown', 'its name does not say what it does'];
+  return verbs.length > 0 ? ['risky', 'changes something'] : ['unknown', 'its name does not say what it does'];
+}
+
+function isRead(part: string): boolean {
+  return READS.has(part) || profileOf(part).effect === 'reads';
+}
+
+/** The first verb leads, and so does one after `and`: `get_refund` reads, and `find_and_book` does not. */
+function leadingVerbs(parts: readonly string[]): string[] {
+  const endsAsRead = isRead(parts.findLast((part) => part !== 'tool') ?? '');
+  const isChange = (part: string) => (MONEY.has(part) || CHANGES.has(part)) && !(endsAsRead && ALSO_NOUNS.has(part));
+  const first = parts.find((part) => isRead(part) || isChange(part));
+  const joined = parts.filter((part, index) => JOINED_VERB.test(`${parts[index - 1]} ${part}`));
+  return first === undefined ? joined : [first, ...joined];
 }

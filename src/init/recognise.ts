@@ -1,6 +1,6 @@
 // The calls that give an agent something to use, and the names that those things will have at the gate.
 import type { Kind } from '../call.ts';
-import { effectOf } from './effects.ts';
+import { type Effect, effectOf } from './effects.ts';
 import { argumentOf, evaluate, mayHave, member, methodOf, shaped, textOf, type Value } from './values.ts';
 
 type Call = Extract<Value, { type: 'call' }>;
@@ -10,7 +10,9 @@ export interface Sighting {
   /** Undefined if it is only known when the code runs. */
   name: string | undefined;
   /** What the source shows that it does beyond reading. */
-  effect?: string;
+  effect?: Effect;
+  /** Why its own author holds it to be risky. */
+  caution?: string;
   readOnly?: boolean;
 }
 
@@ -93,7 +95,7 @@ function recogniseSdk(call: Call, name: string): (Sighting | Stranger)[] {
     case 'tool': {
       const body = member(options, 'execute');
       const named = option(call, 0, 'name', () => shaped(body, 'function')?.name ?? (body ? 'execute' : undefined));
-      return [{ kind: 'function', name: named, effect: approvalOf(options) ?? effectOf(body) }];
+      return [{ kind: 'function', name: named, caution: approvalOf(options), effect: effectOf(body) }];
     }
     case 'handoff':
       return [{ kind: 'handoff', name: option(call, 1, 'toolNameOverride', () => transferTo(options)) }];
@@ -118,7 +120,7 @@ function recogniseMethod(call: Call): Sighting[] {
   const receiver = () => evaluate(method.receiver, call.scope);
   if (method.name === 'asTool') {
     const name = option(call, 0, 'toolName', () => nameOfAgent(receiver()));
-    return [{ kind: 'agent', name, effect: approvalOf(argumentOf(call, 0)) }];
+    return [{ kind: 'agent', name, caution: approvalOf(argumentOf(call, 0)) }];
   }
   if (method.name === 'push' && method.receiver.type === 'MemberExpression') {
     const { property } = method.receiver;
@@ -130,12 +132,12 @@ function recogniseMethod(call: Call): Sighting[] {
   const isServed = method.name === 'tool' && MCP_SDK.test(originOf(shaped(receiver(), 'call'))?.from ?? '');
   if (!isServed && !(method.name === 'registerTool' && call.node.arguments.length === 3)) return [];
   const hints = member(argumentOf(call, 1), 'annotations');
-  const effect = member(hints, 'destructiveHint') === true ? 'is marked destructive' : undefined;
   return [
     {
       kind: 'mcp',
       name: textOf(argumentOf(call, 0)),
-      effect: effect ?? effectOf(argumentOf(call, call.node.arguments.length - 1)),
+      caution: member(hints, 'destructiveHint') === true ? 'is marked destructive' : undefined,
+      effect: effectOf(argumentOf(call, call.node.arguments.length - 1)),
       readOnly: member(hints, 'readOnlyHint') === true,
     },
   ];
