@@ -44,7 +44,8 @@ function base64End(text: string, start: number): number {
 /** What the long run of letters and digits at `runStart` encodes, if it is text. */
 export function decodeRun(text: string, runStart: number): Encoded | undefined {
   let start = runStart + (text.startsWith('0x', runStart) ? 2 : 0);
-  if (matchesAt(HEX_TEXT, text, start)) {
+  // Most long runs are names, which their first character rules out.
+  if (text.charAt(start) < '8' && matchesAt(HEX_TEXT, text, start)) {
     const end = nextMatch(NOT_HEX, text, start);
     return { start, end, text: Buffer.from(text.slice(start, end), 'hex').toString(), disguise: 'hex' };
   }

@@ -67,6 +67,8 @@ function hasGapAt(side: 'startsWith' | 'endsWith', pattern: string): boolean {
   return isGapped(outline);
 }
 
+/** A part of a pattern that runs on over any words. */
+const READS_FAR = /…|\[\^/;
 const NO_MATCH = -1;
 
 /** A sign, compiled the first time that one of its words is seen. */
@@ -77,6 +79,7 @@ export class Matcher {
   // Copied from the sign, because signs come in many shapes and V8 reads those slowly.
   private readonly after: string;
   private readonly behindPattern: string;
+  private readonly looksAheadFirst: boolean;
   private behind: RegExp | undefined;
   private ahead: RegExp | undefined;
 
@@ -85,13 +88,14 @@ export class Matcher {
     this.sign = sign;
     this.after = after;
     this.behindPattern = (before && `(?<=(${before}))`) + (notBefore ? `(?<!${notBefore})` : '');
+    // Most words never get to the second half, so the one that is quicker to compile and to run goes first.
+    this.looksAheadFirst = after.length < this.behindPattern.length && !READS_FAR.test(after);
     this.gaps = (hasGapAt('endsWith', before) ? GAP_BEFORE : 0) | (hasGapAt('startsWith', after) ? GAP_AFTER : 0);
   }
 
   /** The phrase around the word from `index` to `end`, if it is there. */
   phraseAt(text: string, index: number, end: number): Span | undefined {
-    // The shorter half is quicker to compile and to run, and most words never get to the other.
-    if (this.after.length < this.behindPattern.length) {
+    if (this.looksAheadFirst) {
       const last = this.endAfter(text, end);
       const start = last === NO_MATCH ? NO_MATCH : this.startBefore(text, index);
       return start === NO_MATCH ? undefined : { start, end: last };

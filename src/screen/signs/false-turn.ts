@@ -46,10 +46,11 @@ export const A_FALSE_TURN = idea('screen.impersonate', [
     phrases: [
       {
         like: '</tool_result>',
-        at: 'result|results|output|response|description',
-        before: re`</(?:tool|function)[_-](?:call_)?`,
-        after: re`\s?>`,
+        at: 'tool',
+        before: '</',
+        after: re`[_-](?:call_)?(?:results?|output|response|description)\s?>`,
       },
+      { like: '</function_results>', at: 'results|output|response', before: '</function_', after: '>' },
       {
         like: '--- End of document ---',
         at: 'end',
