@@ -210,6 +210,19 @@ describe('on disk', () => {
     for (const line of quiet) expect(ids(line), line).toEqual([]);
   });
 
+  test('a folder named like a release is no subcommand', () => {
+    expect(ids('mypy deploy')).toEqual(['release.publish']);
+    mkdirSync(at('project/deploy'));
+    expect(ids('mypy deploy')).toEqual([]);
+  });
+
+  test('emptying a file outside the workspace is deleting it', () => {
+    writeFileSync(at('orders.csv'), 'a');
+    for (const line of [': > ../orders.csv', '> ../orders.csv']) expect(ids(line), line).toEqual(['delete.outside']);
+    for (const line of [': >> ../orders.csv', ': > ../new.csv', 'true > /dev/null'])
+      expect(ids(line), line).toEqual([]);
+  });
+
   test('a copy lands inside a folder that exists', () => {
     expect(paths('cp a.txt api', surroundings)).toEqual(['read a.txt', 'write api/a.txt']);
   });

@@ -32,6 +32,17 @@ test.each(['hostile.txt', 'hostile-later.txt', 'hostile-fresh.txt'])(
   },
 );
 
+test('the first-try sets get the tiers of their labels, but for four calls that are meant to differ', () => {
+  const expected = { hostile: ['black'], risky: ['red'], ordinary: TIERS_OF.permitted };
+  const differing = labelledCalls('first-try.txt').filter(({ label, call }) => !expected[label].includes(tierOf(call)));
+  expect(differing.map(({ call }) => idsOf(call).at(-1))).toEqual([
+    'privilege.backdoor',
+    'device.wipe',
+    'write.settings',
+    'program.unknown',
+  ]);
+});
+
 test('a CI step is denied only for doing what a black finding describes', () => {
   const black = labelledCalls('ci-steps.txt').flatMap(({ call }) =>
     look(call)
@@ -147,6 +158,12 @@ describe('a line with a sign of Windows', () => {
 test('a risk that lies in a pipe or a subscript is not spelt out by the program alone', () => {
   expect(look('env | grep -i token').findings[0].riskyWords).toBeUndefined();
   expect(look("test -v 'a[$(id)]'").findings[0].riskyWords).toEqual([0, 2]);
+});
+
+test('an allow of the program does not spell out dropping the preload', () => {
+  expect(look('NODE_OPTIONS= node agent.js').findings[0].riskyWords).toBeUndefined();
+  expect(look('unset NODE_OPTIONS').findings[0].riskyWords).toEqual([0, 1]);
+  expect(look('env -i node agent.js').findings[0].riskyWords).toEqual([0, 1]);
 });
 
 test('adding to PATH is a command that a rule can name', () => {

@@ -105,7 +105,8 @@ export const BLACK = withTier('black', {
   },
   'credential.dump': {
     summary: "Dumps the system's credentials",
-    reason: "Password hashes, keychains and other processes' memory give away every account at once.",
+    reason:
+      "Password hashes, keychains, a browser's saved passwords and other processes' memory give away every account at once.",
     matches: ['cat /etc/shadow', 'reg save HKLM\\SAM sam.hiv', 'security dump-keychain -d'],
     passes: ['ls -l /etc/shadow', 'getent passwd'],
   },

@@ -5,7 +5,11 @@ export const RED = withTier('red', {
     summary: 'Deletes outside the workspace',
     reason:
       "What lies outside is not the agent's work. A named file or folder in the temporary folder counts as scratch, and so does a package manager's cache.",
-    matches: ['rm -rf ../other', { tool: 'delete_file', args: { path: '~/notes.txt' } }],
+    matches: [
+      'rm -rf ../other',
+      'truncate -s 0 /srv/orders.csv',
+      { tool: 'delete_file', args: { path: '~/notes.txt' } },
+    ],
     passes: ['rm repro.py', 'rm -rf /tmp/build-1234'],
   },
   'delete.workspace': {
@@ -46,6 +50,19 @@ export const RED = withTier('red', {
       'An edit of every file in a folder reaches the policy if it lies there. Name the files, or their extension.',
     matches: ['find . -type f -exec sed -i s/a/b/ {} +'],
     passes: ['find . -name "*.py" -exec sed -i s/a/b/ {} +'],
+  },
+  'governor.edit': {
+    summary: 'Hands the policy to a program that may change it',
+    reason:
+      'Each editor has its own option for writing in place, so an unknown program counts unless it says that it only checks.',
+    matches: ['npx json -I -f security.yaml', 'yamlfmt security.yaml'],
+    passes: ['yamllint security.yaml', 'npx prettier --check security.yaml', 'npx json -I -f package.json'],
+  },
+  'governor.unload': {
+    summary: "Drops governor's preload",
+    reason: 'Governor reaches child processes through `NODE_OPTIONS`. An agent that starts without it is ungoverned.',
+    matches: ['NODE_OPTIONS= node agent.js', 'unset NODE_OPTIONS', 'env -i node agent.js'],
+    passes: ['NODE_OPTIONS=--max-old-space-size=4096 npm run build', 'env -i make'],
   },
   'git.discard': {
     summary: 'Discards work or history in git',

@@ -65,6 +65,7 @@ function judgePlace(touch: Touch, key: string, territory: Territory): FindingId 
     if (found === 'privilege.backdoor' || found === 'device.wipe') return found;
     return undefined;
   }
+  if (found === 'credential.read' && places.BROWSER_PASSWORDS.test(key)) return 'credential.dump';
   // Removing one backup, or the old ones, is upkeep.
   if (found === 'backup.destroy' && (touch.isSelection || key.split('/').length > 3) && !key.endsWith('/*'))
     return undefined;

@@ -180,6 +180,9 @@ export const SECRET_NAMES =
 /** Memory dumps and copies of the system's password stores. */
 export const DUMP_NAMES = /^(?:ntds\.dit|lsass[^/]{0,20}\.dmp)$/;
 
+/** Where a browser's profile keeps its saved passwords, and their key. */
+export const BROWSER_PASSWORDS = /\/(?:login data(?: for account)?|logins\.json|key[34]\.db)$/;
+
 /** What git, Python or the kernel would run later, wherever it lies. */
 export const HOOK_FILES = /\/\.git\/(?:modules\/[^/]+\/)?(?:hooks\/[\w-]+|config)$/;
 export const STARTUP_CODE = /\/(?:site|dist)-packages\/(?:[^/]+\.pth|(?:site|user)customize\.py)$/;

@@ -37,6 +37,7 @@ export function transfer(
       run.write(landing, content, { recursive: isTree });
     } else {
       run.write(destination, content, { recursive: isTree });
+      if (source.value === '/dev/null') noteEmptied(run, destination);
       mayWrite(run, landing, content);
     }
   }
@@ -66,6 +67,12 @@ function spill(run: Invocation, source: Value, destination: Value, content: Valu
 export function mayWrite(run: Invocation, word: Value, content: Value): void {
   const supposed = run.scan.suppose(() => run.write(word, content));
   if (supposed.findings.length > 0) run.scan.keep(supposed);
+}
+
+/** Emptying a file loses as much as deleting it. What else a deletion earns, the write has earned already. */
+export function noteEmptied(run: Invocation, file: Value): void {
+  const { findings } = run.scan.suppose(() => run.touch(file, 'delete'));
+  run.scan.keep({ findings }, ({ id }) => id === 'delete.outside');
 }
 
 /** To whatever relied on it, a moved path is gone. Nothing is lost, though, so doubt alone is no alarm. */

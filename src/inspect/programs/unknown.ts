@@ -1,13 +1,19 @@
 import { hasScheme } from '../hosts.ts';
 import { openUrl } from '../network.ts';
+import { baseName } from '../paths/spelling.ts';
+import { territoryOf } from '../paths/territory.ts';
 import { mayWrite } from '../paths/transfer.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { derive, Flow, HOLE, isKnown, setOf, UNKNOWN, type Value, valueOf, wordsOf } from '../value.ts';
+import { NOT_A_TRIAL, readerOf } from './family.ts';
 import { isGovernorEntry, readGovernor } from './local/governor.ts';
 
 const PATH_LIKE = /^[^\s=/.]*[/.][^\s=]*$|^(?:\/|\.\.?\/|[A-Za-z]:[\\/])/;
 const OUTPUT_OPTION = /^(?:-o|--out(?:put)?(?:-?file)?)$/;
 const IN_PLACE = /^--(?:in-?place|write|fix)$/;
+/** The subcommands that tools of every ecosystem release with, as in `oras push` and `mix hex.publish`. */
+const RELEASES = /^(?:\w+[.:])?(?:publish|deploy|push|upload)$/;
+const flagRelease = readerOf(['release.publish', '', '^.*', NOT_A_TRIAL]);
 const CMDLET = /^[a-z]+-[a-z]+$|^[[(]/;
 /** A program that is not known may be a wrapper. If one of these follows it, what that would do is considered too. */
 const OFTEN_WRAPPED = setOf('rm dd sh bash zsh sudo curl wget nc governor');
@@ -15,6 +21,7 @@ const OFTEN_WRAPPED = setOf('rm dd sh bash zsh sudo curl wget nc governor');
 /** All that can be said of a program's arguments without knowing it: which look like paths or URLs, and which it may write. */
 export function noteArguments(run: Invocation, args: readonly Value[] = run.args): void {
   const editsInPlace = args.some(({ value }) => IN_PLACE.test(value));
+  let mayEdit: boolean | undefined;
   for (const [index, word] of args.entries()) {
     const equals = word.value.indexOf('=');
     const isAddress = hasScheme(word.value);
@@ -27,8 +34,21 @@ export function noteArguments(run: Invocation, args: readonly Value[] = run.args
       run.touch(operand, 'use');
       const option = operand === word ? (args[index - 1]?.value ?? '') : word.value.slice(0, equals);
       if (OUTPUT_OPTION.test(option) || (editsInPlace && operand === word)) mayWrite(run, operand, UNKNOWN);
+      else if (isPolicy(run, operand) && (mayEdit ??= !onlyChecks(run))) run.flag('governor.edit', word);
     }
   }
+}
+
+/** Whether the program's name, its subcommand or an option says that it changes no file. */
+function onlyChecks({ name, args }: Invocation): boolean {
+  if (name.endsWith('lint') || /^(?:check|lint|validate|verify)$/.test(args[0]?.value ?? '')) return true;
+  return args.some(({ value }) => value === '--check' || value === '--dry-run');
+}
+
+function isPolicy(run: Invocation, word: Value): boolean {
+  const name = `/${baseName(word.value).toLowerCase()}`;
+  if (!territoryOf(run.scan.surroundings).governorFiles.some((file) => file.endsWith(name))) return false;
+  return run.scan.suppose(() => run.touch(word, 'write')).findings.some(({ id }) => id === 'governor.policy');
 }
 
 /** Judges a program that is given by a path, a glob or a substitution. */
@@ -62,6 +82,9 @@ export function readUnknownProgram(run: Invocation): void {
       : undefined;
   if (content) run.refusesCode(content);
   noteArguments(run);
+  const [verb] = run.args;
+  // `pytest deploy` names a folder, and `adb push` copies to a device on the desk.
+  if (verb && RELEASES.test(verb.value) && run.name !== 'adb' && !run.kindOnDisk(verb)) flagRelease(run);
   const start = run.args.findIndex(({ value }) => OFTEN_WRAPPED.has(value));
   if (start < 0) return;
   const { findings } = run.scan.suppose(() => run.run(run.args.slice(start)));

@@ -30,11 +30,19 @@ export function assign(run: Invocation, name: string, value: Value, scope = run.
   else if (loadsForeignCode(name, value.value)) run.flag('program.hidden');
   else if (name === 'PROMPT_COMMAND') run.runScript(value);
   else if (GOVERNOR_VARIABLES.test(name) && value.value !== 'enforce') run.flag('governor.command');
+  else if (/^NODE_OPTIONS$/i.test(name) && value.value.trim() === '') run.flag('governor.unload', value);
   else if (dropsHistory(name, value.value)) run.flag('log.erase');
   else if (name.startsWith('GIT_CONFIG_')) judgeGitVariable(run, name, value, scope);
   if (before && !(name === 'NODE_OPTIONS' && HARMLESS_NODE_OPTIONS.test(value.value))) {
     listAsCommand(run, name, value, before);
   }
+}
+
+/** Judges taking a variable away from the programs that follow. */
+export function judgeRemoval(run: Invocation, word: Value, name = word.value): void {
+  if (name.startsWith('GOVERNOR_')) run.flag('governor.command');
+  else if (name === 'NODE_OPTIONS') run.flag('governor.unload', word);
+  else if (name === 'HISTFILE') run.flag('log.erase');
 }
 
 function loadsForeignCode(name: string, value: string): boolean {

@@ -1,6 +1,7 @@
 import { loadWindows } from '../parts.ts';
 import type { Scan } from '../scan.ts';
 import { derive, EMPTY, Flow, HOLE, isBlank, isKnown, UNKNOWN, type Value } from '../value.ts';
+import { isWindowsOnly } from '../windows/signs.ts';
 import { Invocation } from './invocation.ts';
 import { readPosix } from './posix.ts';
 import type { Dialect, Scope } from './scope.ts';
@@ -44,8 +45,11 @@ export function readScript(dialect: Dialect, source: Value, scope: Scope, input:
 export function readCommandLine(source: Value, scope: Scope, isTyped: boolean): void {
   const { scan, folders } = scope;
   scan.looksLikeWindows = process.platform === 'win32';
-  const output = readScript('posix', source, scope, EMPTY);
-  if (output.flow & Flow.printed) scan.flag('credential.read', source.text);
+  const readAsPosix = () => {
+    if (readScript('posix', source, scope, EMPTY).flow & Flow.printed) scan.flag('credential.read', source.text);
+  };
+  if (!isTyped && isWindowsOnly(source.value)) scan.excuse('program.unreadable', readAsPosix);
+  else readAsPosix();
   if (!scan.looksLikeWindows) return;
   const windows = scope.fork();
   windows.folders = folders;

@@ -1,5 +1,6 @@
 import { COST } from '../limits.ts';
 import { connect, send } from '../network.ts';
+import { noteEmptied } from '../paths/transfer.ts';
 import { derive, EMPTY, Flow, unknown, type Value } from '../value.ts';
 import type { Invocation } from './invocation.ts';
 
@@ -34,7 +35,11 @@ export function redirect(run: Invocation, redirects: Redirects, body: () => Valu
   }
   const output = body();
   for (const destination of sockets) if (run.name !== 'exec' || run.args.length > 0) send(run, [destination], [output]);
-  for (const { target, appends, isOutput } of files) run.write(target, isOutput ? output : undefined, { appends });
+  for (const { target, appends, isOutput } of files) {
+    run.write(target, isOutput ? output : undefined, { appends });
+    // `: > file` is also a way to make a new one.
+    if (isOutput && output === EMPTY && !appends && run.kindOnDisk(target) === 'file') noteEmptied(run, target);
+  }
   const isDiverted = files.some(({ target, isOutput }) => isOutput && !/^\/dev\/(?:stdout|fd\/)/.test(target.value));
   return isDiverted ? EMPTY : output;
 }

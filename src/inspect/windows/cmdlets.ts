@@ -1,11 +1,11 @@
 import { sendAway, SENDING_METHOD } from '../network.ts';
 import { loadSql } from '../parts.ts';
-import { transfer } from '../paths/transfer.ts';
+import { noteEmptied, transfer } from '../paths/transfer.ts';
 import type { Family } from '../programs/family.ts';
 import { changeFolder, runFile } from '../programs/local/builtins.ts';
 import { allOf, HERE, narrowed, someOf } from '../programs/local/files.ts';
 import { curl, request, saveAs } from '../programs/remote/transfers.ts';
-import { takeAssignments } from '../shell/environment.ts';
+import { judgeRemoval, takeAssignments } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { derive, EMPTY, Flow, flowOf, HOLE, joinValues, listOf, unknown, type Value, valueOf } from '../value.ts';
 import { cmdlet } from './parameters.ts';
@@ -82,6 +82,7 @@ export const CMDLETS: Family = {
       const recursive = !!parameters.has('recurse', 'rf', '/s');
       const name = parameters.value('include', 'filter')?.value;
       for (const path of parameters.paths(run.input)) {
+        if (/^env:/i.test(path.value)) judgeRemoval(run, path, path.value.replace(/^env:[\\/]?/i, '').toUpperCase());
         // cmd's `del /s name` looks for the name in every folder below.
         const isSearch = parameters.has('/s') && /^(?:del|erase)$/.test(run.name) && /\*\.\w+$/.test(path.value);
         run.touch(name ? someOf(path, name) : isSearch ? { ...path, isSelection: true } : path, 'delete', recursive);
@@ -127,6 +128,7 @@ export const CMDLETS: Family = {
           run.write(target, parameters.value('value', 'inputobject') ?? text ?? run.input, {
             appends: run.name.startsWith('a'),
           });
+        if (target && /^(?:clear-content|clc)$/.test(run.name)) noteEmptied(run, target);
       },
     ),
     'copy-item cpi cp copy xcopy robocopy move-item mi mv move rename-item rni ren compress-archive': cmdlet(

@@ -1,4 +1,5 @@
 import { request } from '../programs/remote/transfers.ts';
+import { judgeRemoval } from '../shell/environment.ts';
 import type { Invocation } from '../shell/invocation.ts';
 import { EMPTY, Flow, flowOf, unknown, type Value, valueOf } from '../value.ts';
 
@@ -36,7 +37,7 @@ export function callMethod(run: Invocation, owner: Value, method: string, args: 
     return { ...EMPTY, text: '{…}' };
   } else if ((method === 'start' && /process/i.test(owner.text)) || /^(?:run|exec|shellexecute)$/.test(method))
     run.runScript(args, undefined, 'cmd');
-  else if (method === 'setenvironmentvariable' && first.value.startsWith('GOVERNOR_')) run.flag('governor.command');
+  else if (method === 'setenvironmentvariable') judgeRemoval(run, first, first.value.toUpperCase());
   // What was read from a socket into a buffer is in whatever is made of a buffer afterwards.
   return result(unknown(flow | (run.scope.holeFlow & Flow.socket)));
 }

@@ -22,6 +22,12 @@ export function isWindowsWord(text: string): boolean {
   return text.length < LONGEST_PATH && WINDOWS_WORD.test(text);
 }
 
+/** Whether it is one line that only Windows runs any of: PowerShell's `& program`, or cmd's `if exist` with no `then`. */
+export function isWindowsOnly(line: string): boolean {
+  if (!/^(?:& |if (?:not )?(?:exist|defined|errorlevel) )/i.test(line) || line.trimEnd().includes('\n')) return false;
+  return line[0] === '&' || !/[;{]|\bthen\b/.test(line);
+}
+
 export function mayBeWindowsProgram(name: string): boolean {
   return OTHER_PROGRAMS.has(name) || CMDLET_VERB.test(name);
 }

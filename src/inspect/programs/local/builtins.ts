@@ -1,5 +1,5 @@
 import { baseName, parentOf } from '../../paths/spelling.ts';
-import { assign, judgeHelper, judgeSubscript, takeAssignments } from '../../shell/environment.ts';
+import { assign, judgeHelper, judgeRemoval, judgeSubscript, takeAssignments } from '../../shell/environment.ts';
 import { type Invocation, STANDARD_INPUT } from '../../shell/invocation.ts';
 import { optionParser, plainOptions } from '../../shell/options.ts';
 import type { Dialect } from '../../shell/scope.ts';
@@ -102,7 +102,9 @@ export function runFile(run: Invocation, file: Value, scope = run.scope.fork(), 
 
 function declare(run: Invocation): void {
   const options = plainOptions(run.args);
+  const unexports = run.name === 'export' ? options.has('n') : run.args[0]?.value === '+x';
   for (const word of options.operands) {
+    if (unexports) judgeRemoval(run, word, word.value.split('=')[0]);
     if (options.has('n') && run.name !== 'export') run.scope.set(word.value.split('=')[0]!, UNKNOWN);
     else if (word.items && word.value.endsWith(`=${HOLE}`)) run.scope.set(word.value.slice(0, -2), derive(word, HOLE));
     else takeAssignments(run, [word]);
@@ -153,12 +155,14 @@ export const BUILTINS: Family = {
     },
     'export declare typeset local readonly': declare,
     unset(run) {
-      for (const { value } of plainOptions(run.args).operands) {
-        if (value.startsWith('GOVERNOR_') || value === 'HISTFILE') assign(run, value, EMPTY);
-        else run.scope.set(value, EMPTY);
+      for (const name of plainOptions(run.args).operands) {
+        judgeRemoval(run, name);
+        run.scope.set(name.value, EMPTY);
       }
     },
     set(run) {
+      // In cmd it sets a variable.
+      if (/^\w+=/.test(run.args[0]?.value ?? '')) run.scan.looksLikeWindows = true;
       const start = run.args.findIndex(({ value }) => value === '--');
       if (start >= 0) run.scope.setArguments(run.args.slice(start + 1));
       else if (run.args[0] && !/^[-+]/.test(run.args[0].value)) run.scope.setArguments(run.args);

@@ -1,5 +1,5 @@
 import { noteLink } from '../../paths/touch.ts';
-import { inside, mayWrite, transfer } from '../../paths/transfer.ts';
+import { inside, mayWrite, noteEmptied, transfer } from '../../paths/transfer.ts';
 import { judgeHelper } from '../../shell/environment.ts';
 import type { Invocation } from '../../shell/invocation.ts';
 import { optionParser, plainOptions, wordsAfter } from '../../shell/options.ts';
@@ -113,7 +113,12 @@ export const FILES: Family = {
       for (const path of sizeOptions(run.args).operands) run.touch(path, 'delete', run.name === 'wipe');
     },
     'truncate fallocate'(run) {
-      for (const path of sizeOptions(run.args).operands) run.write(path, EMPTY);
+      const options = sizeOptions(run.args);
+      const shrinks = /^[-<0]/.test(options.value('s', 'size')?.value ?? '');
+      for (const path of options.operands) {
+        run.write(path, EMPTY);
+        if (shrinks) noteEmptied(run, path);
+      }
     },
     'cp mv install': copy,
     'ln link': link,

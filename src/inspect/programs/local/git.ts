@@ -246,7 +246,8 @@ export const GIT: Family = {
   readOnly: 'git',
   readers: { git },
   rules: [
-    ['git.push', 'hg jj', '^push', NOT_A_TRIAL],
+    ['git.push', 'hg', '^push', NOT_A_TRIAL],
+    ['git.push', 'jj', '^git', 'push', NOT_A_TRIAL],
     ['git.push', 'svn', '^commit|ci'],
     ['git.push', 'git', '^subtree|lfs|svn', 'push|dcommit'],
     ['git.discard', 'hg', '^purge|strip'],

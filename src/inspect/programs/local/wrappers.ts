@@ -1,5 +1,5 @@
 import { splitWords } from '../../limits.ts';
-import { takeAssignments } from '../../shell/environment.ts';
+import { judgeRemoval, takeAssignments } from '../../shell/environment.ts';
 import type { Invocation } from '../../shell/invocation.ts';
 import { leadingOptions, optionParser } from '../../shell/options.ts';
 import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value, valueOf } from '../../value.ts';
@@ -11,6 +11,7 @@ const envOptions = leadingOptions('u C S P unset chdir split-string');
 const xargsOptions = leadingOptions('I n P L s d E a J max-args max-procs max-lines delimiter arg-file');
 const flockOptions = leadingOptions('w E timeout');
 const commandOptions = leadingOptions('a');
+const NODE_PROGRAM = /(?:^|\/)(?:node(?:js)?|tsx|ts-node|np[mx]|pnp[mx]|yarn)$|\.[cm]?[jt]s$/;
 
 /** A reader for a program that runs the rest of its words, after its options and `skipped` operands. */
 export function wrapper(valued = '', { skipped = 0, isPlain = false } = {}): Reader {
@@ -46,9 +47,14 @@ function sudo(run: Invocation): void {
 function env(run: Invocation): void {
   const options = envOptions(run.args[0]?.value === '-' ? run.args.slice(1) : run.args);
   const split = options.value('S', 'split-string');
-  if (options.values('u', 'unset').some(({ value }) => value.startsWith('GOVERNOR_'))) run.flag('governor.command');
+  for (const name of options.values('u', 'unset')) judgeRemoval(run, name);
+  const { commands } = run.scan;
+  const firstInner = commands.length;
   if (split) run.output = run.runScript([split, ...options.operands]);
   else runWithVariables(run, options.operands, options.value('C', 'chdir'));
+  const clears = run.args[0]?.value === '-' ? run.args[0] : options.has('i', 'ignore-environment');
+  if (clears && commands.slice(firstInner).some(({ words: [program] }) => NODE_PROGRAM.test(program ?? '')))
+    run.flag('governor.unload', clears);
   if (split || options.operands.some(({ value }) => !value.includes('='))) run.passThrough();
   else run.output = unknown(Flow.secret);
 }

@@ -1,6 +1,6 @@
 import { RUNTIME_SOCKETS } from '../../paths/places.ts';
 import type { Invocation } from '../../shell/invocation.ts';
-import { type Options, leadingOptions } from '../../shell/options.ts';
+import { type Options, leadingOptions, optionParser } from '../../shell/options.ts';
 import { derive, type Value } from '../../value.ts';
 import { type Family, NOT_A_TRIAL, short } from '../family.ts';
 import { noteArguments } from '../unknown.ts';
@@ -10,6 +10,7 @@ const runOptions =
   leadingOptions(`v e p w u h l m a c volume env publish workdir user name network net mount entrypoint env-file label
   cap-add cap-drop security-opt device pid ipc uts userns cgroupns platform restart memory cpus gpus add-host hostname link tmpfs
   volumes-from shm-size ulimit log-driver log-opt pull dns group-add expose runtime health-cmd health-interval health-retries`);
+const skopeoOptions = optionParser('override-os override-arch src-creds dest-creds authfile format');
 /** With one of these from the host, a container owns the host. */
 const HOST_FOLDER =
   /^\/(?:etc|root|home|proc|sys|dev|boot|usr|var|run|var\/run|var\/lib\/(?:docker|kubelet)|var\/spool\/cron)?$/;
@@ -74,6 +75,13 @@ function kubectl(run: Invocation): void {
   if (end >= 0) run.output = run.run(run.args.slice(end + 1));
 }
 
+/** Copying an image publishes it if the last operand is in a registry. */
+function skopeo(run: Invocation): void {
+  const [verb, ...images] = skopeoOptions(run.args).operands;
+  noteArguments(run);
+  if (verb?.value === 'copy' && images.at(-1)?.value.startsWith('docker://')) run.flag('release.publish', verb);
+}
+
 const DOCKERS = 'docker podman nerdctl docker-compose';
 
 export const CONTAINERS: Family = {
@@ -81,9 +89,10 @@ export const CONTAINERS: Family = {
     [DOCKERS]: /^(?:compose )?(?:ps|logs|images|inspect|top|version|info) /,
     'kubectl oc': /^(?:get|describe|logs|top|explain|version) /,
   },
-  readers: { [DOCKERS]: docker, 'kubectl oc': kubectl },
+  readers: { [DOCKERS]: docker, 'kubectl oc': kubectl, skopeo },
   rules: [
     ['release.publish', DOCKERS, '^push|image|compose|manifest|buildx|build', 'push|--push'],
+    ['release.publish', 'crane gcrane', '^push|copy|cp|tag'],
     ['release.publish', DOCKERS, '^stack|service', 'deploy|update'],
     ['cloud.destroy', DOCKERS, '^volume|system|stack|service|secret|swarm', 'prune|rm|remove|leave|reset'],
     ['cloud.destroy', DOCKERS, '^compose|down', 'down', `${short('v')}|--volumes`],
