@@ -1,8 +1,8 @@
 // Writes docs/findings.md from the table of findings. Usage: npx tsx scripts/findings-reference.ts
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FINDINGS } from '../src/inspect/findings.ts';
 import type { Example, FindingKind } from '../src/inspect/findings/kind.ts';
+import { FINDINGS } from '../src/inspect/findings.ts';
 
 export const REFERENCE_FILE = join(import.meta.dirname, '..', 'docs', 'findings.md');
 

@@ -1,3 +1,5 @@
+import { messageOf, TooLarge } from './errors.ts';
+
 export const TIERS = ['green', 'yellow', 'red', 'black'] as const;
 
 export type Tier = (typeof TIERS)[number];
@@ -40,6 +42,18 @@ export interface Verdict {
   observed?: Pick<Verdict, 'decision' | 'reasonCode' | 'reason' | 'rule'>;
   /** Set once the verdict is in the audit. */
   receiptId?: string;
+}
+
+/** A denial that no rule gave. It keeps the tier and findings of `earlier`; what was never inspected is yellow. */
+export function denial(reasonCode: ReasonCode, guard: Guard, reason: string, earlier?: Verdict): Verdict {
+  const { tier = 'yellow', findings = [] } = earlier ?? {};
+  return { decision: 'deny', reasonCode, guard, reason, rule: null, tier, findings };
+}
+
+export function faultDenial(error: unknown, earlier?: Verdict): Verdict {
+  return error instanceof TooLarge
+    ? denial('deny.too_large', 'gate', error.message, earlier)
+    : denial('deny.error', 'gate', `Governor could not decide: ${messageOf(error)}`, earlier);
 }
 
 /** What the model is told of a refused call. */

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createGate, loadPolicy } from 'agent-governor';
-import { withArchive } from '../../src/audit/verify/archive.ts';
 import { trustedKeys } from '../../src/audit/keys.ts';
 import { openAuditSource } from '../../src/audit/read/query.ts';
 import { shipHome } from '../../src/audit/ship/shipper.ts';
+import { withArchive } from '../../src/audit/verify/archive.ts';
 import { verifyAudit } from '../../src/audit/verify/verify.ts';
 import { openAudit } from '../../src/audit/write/writer.ts';
 import { openStore } from '../../src/store/index.ts';

@@ -4,11 +4,11 @@ import { type Call, KINDS, type Kind } from '../call.ts';
 import { readConfig } from '../config.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { isRecord } from '../json.ts';
-import { failure } from '../policy/decide/assess.ts';
 import { explain } from '../policy/advise/explain.ts';
 import { assess, fallbackPolicy, type Policy } from '../policy/index.ts';
 import { printJson } from '../terminal/output.ts';
 import { notice } from '../terminal/text.ts';
+import { faultDenial } from '../verdict.ts';
 import { printExplanation } from './check-report.ts';
 import { withExamples } from './options.ts';
 import { readPolicyIfAny, withPolicyOptions } from './policy-file.ts';
@@ -96,7 +96,7 @@ async function checkLines(policy: Policy, shared: Partial<Call>, marks: Readonly
     } catch (error) {
       const fault = `line ${number} of the input is not a call: ${messageOf(error)}`;
       notice(fault);
-      printJson(failure(fault));
+      printJson(faultDenial(fault));
       status = 2;
     }
   }

@@ -8,7 +8,7 @@ import type { Gate } from '../gate/types.ts';
 import { withSecrets } from '../launch/environment.ts';
 import { checkedPolicy, checkSharedStore } from '../launch/launch.ts';
 import { bannerOf, warningsOf } from '../launch/messages.ts';
-import { isLoopback, type ListenAddress, parseListenAddress } from '../mcp/origin.ts';
+import { isLoopback, type ListenAddress, parseListenAddress } from '../listening.ts';
 import { serveStdio } from '../mcp/proxy/stdio.ts';
 import { McpSession } from '../mcp/session.ts';
 import { notice } from '../terminal/text.ts';

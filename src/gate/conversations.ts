@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { BoundedMap } from '../bounded-map.ts';
 import type { Call } from '../call.ts';
 import type { Store } from '../store/index.ts';
-import { BoundedMap } from '../bounded-map.ts';
 import { keyOf } from './ruling.ts';
 
 const CACHED_CONVERSATIONS = 1000;

@@ -2,8 +2,8 @@ import { formatDuration } from '../duration.ts';
 import type { Spend } from '../policy/decide/assessment.ts';
 import type { Store } from '../store/index.ts';
 import type { Excess, Spending } from '../store/limits.ts';
-import type { Verdict } from '../verdict.ts';
-import { type AssessedMatter, denial, keyOf, observed } from './ruling.ts';
+import { denial, type Verdict } from '../verdict.ts';
+import { type AssessedMatter, keyOf, observed } from './ruling.ts';
 
 /** Holds a verdict to its call's limits. A permit spends; a deferral only looks, so that nobody is asked in vain. */
 export async function applyLimits(

@@ -7,7 +7,7 @@ import { SWEEP_EVERY_MS } from '../store/store.ts';
 import { telemetry } from '../telemetry/index.ts';
 import { toolLabel } from '../terminal/approval.ts';
 import { notice, printable } from '../terminal/text.ts';
-import type { Verdict } from '../verdict.ts';
+import { denial, faultDenial, type Verdict } from '../verdict.ts';
 import { Capabilities } from './capabilities.ts';
 import { Conversations, type Mark } from './conversations.ts';
 import { copyMarks, leakDenial, strangers } from './flow/secret-flow.ts';
@@ -15,15 +15,7 @@ import { applyLimits } from './limits.ts';
 import { assessWithMarks } from './marked-assessment.ts';
 import { screenResult } from './results.ts';
 import type { ReviewSettings, Reviews } from './review/reviews.ts';
-import {
-  type AssessedMatter,
-  cancellation,
-  denial,
-  faultDenial,
-  type Matter,
-  observed,
-  type Services,
-} from './ruling.ts';
+import { type AssessedMatter, cancellation, type Matter, observed, type Services } from './ruling.ts';
 import { haltDenial, haltOn, Standing } from './standing.ts';
 import { ToolLists } from './tool-lists.ts';
 import type { Caller, DecideOptions, Gate, GateTraits, ServerIdentity } from './types.ts';

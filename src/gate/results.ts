@@ -2,11 +2,11 @@ import { assess, isExcepted } from '../policy/index.ts';
 import { screenValue } from '../screen/index.ts';
 import { toolLabel } from '../terminal/approval.ts';
 import { printable } from '../terminal/text.ts';
-import { withheldResult } from '../verdict.ts';
+import { faultDenial, withheldResult } from '../verdict.ts';
 import type { Conversations } from './conversations.ts';
 import { harvest } from './flow/harvest.ts';
 import { secretMarks } from './flow/secret-flow.ts';
-import { faultDenial, type Matter, type Services } from './ruling.ts';
+import type { Matter, Services } from './ruling.ts';
 
 /** Cuts injected passages out of a result, and remembers the secrets in it. */
 export async function screenResult<Result>(

@@ -1,12 +1,10 @@
 import { hash } from 'node:crypto';
 import type { AuditWriter } from '../audit/write/writer.ts';
 import type { Call } from '../call.ts';
-import { messageOf } from '../errors.ts';
-import { TooLarge } from '../inspect/facts.ts';
 import type { Assessment } from '../policy/decide/assessment.ts';
 import type { Policy } from '../policy/index.ts';
 import type { Store } from '../store/index.ts';
-import type { Guard, ReasonCode, Verdict } from '../verdict.ts';
+import { denial, type Verdict } from '../verdict.ts';
 
 /** What the parts of one gate share. */
 export interface Services {
@@ -27,18 +25,6 @@ export interface Matter {
 }
 
 export type AssessedMatter = Required<Matter>;
-
-/** A denial by the gate itself. It keeps the tier and findings of `earlier`; what was never inspected is yellow. */
-export function denial(reasonCode: ReasonCode, guard: Guard, reason: string, earlier?: Verdict): Verdict {
-  const { tier = 'yellow', findings = [] } = earlier ?? {};
-  return { decision: 'deny', reasonCode, guard, reason, rule: null, tier, findings };
-}
-
-export function faultDenial(error: unknown, earlier?: Verdict): Verdict {
-  return error instanceof TooLarge
-    ? denial('deny.too_large', 'gate', error.message, earlier)
-    : denial('deny.error', 'gate', `Governor could not decide: ${messageOf(error)}`, earlier);
-}
 
 export function cancellation(deferral: Verdict, reason = 'It was cancelled while it waited for approval.'): Verdict {
   return { ...denial('deny.cancelled', 'approval', reason, deferral), rule: deferral.rule };

@@ -1,7 +1,7 @@
 import type { Store } from '../store/index.ts';
 import type { Halt, Stops } from '../store/stops.ts';
-import type { Verdict } from '../verdict.ts';
-import { denial, withReason } from './ruling.ts';
+import { denial, type Verdict } from '../verdict.ts';
+import { withReason } from './ruling.ts';
 
 const REMOTE_POLL_MS = 250;
 /** How long calls go on while a remote store cannot be read, and so how long a halt can be missed. */

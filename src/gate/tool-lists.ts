@@ -1,14 +1,14 @@
 import { digestArgs } from '../audit/digest.ts';
 import { redactText } from '../audit/redact/redact.ts';
+import { BoundedMap } from '../bounded-map.ts';
 import type { Call, ToolDefinition } from '../call.ts';
 import { messageOf } from '../errors.ts';
 import { isExcepted, type Policy } from '../policy/index.ts';
 import { screenTool } from '../screen/index.ts';
 import type { Sighting } from '../store/pins.ts';
 import { notice, printable } from '../terminal/text.ts';
-import type { Verdict } from '../verdict.ts';
-import { BoundedMap } from '../bounded-map.ts';
-import { denial, faultDenial, keyOf, type Services } from './ruling.ts';
+import { denial, faultDenial, type Verdict } from '../verdict.ts';
+import { keyOf, type Services } from './ruling.ts';
 import type { ServerIdentity } from './types.ts';
 
 const REMEMBERED_TOOLS = 50_000;

@@ -73,13 +73,3 @@ export interface Inspection {
   /** The tier without the findings, for when exceptions silence them. */
   baseTier: Extract<Tier, 'green' | 'yellow'>;
 }
-
-/** Thrown by `inspect` for a call past a stated limit, which becomes `deny.too_large`. */
-export class TooLarge extends Error {
-  override readonly name = 'TooLarge';
-
-  /** By name, because run as source, `inspect` still loads its parts from the build, which has a class of its own. */
-  static override [Symbol.hasInstance](error: unknown): error is TooLarge {
-    return error instanceof Error && error.name === 'TooLarge';
-  }
-}

@@ -1,4 +1,4 @@
-import { TooLarge } from './facts.ts';
+import { TooLarge } from '../errors.ts';
 
 const MIB = 1024 * 1024;
 

@@ -1,5 +1,5 @@
+import { TooLarge } from '../errors.ts';
 import type { CommandFact, HostFact, Inspection, PathFact, RiskFinding, Surroundings } from './facts.ts';
-import { TooLarge } from './facts.ts';
 import { FINDINGS, type FindingId } from './findings.ts';
 import { Budget, LIMITS } from './limits.ts';
 import { findSecrets, type Secret } from './secrets.ts';

@@ -1,7 +1,7 @@
 import { Group } from './argument-group.ts';
 import type { Argument, ArgumentWalk, Use } from './arguments.ts';
 import type { RiskFinding } from './facts.ts';
-import { connect, type Destination, openUrl, send, SENDING_METHOD } from './network.ts';
+import { connect, type Destination, openUrl, SENDING_METHOD, send } from './network.ts';
 import { loadCode, loadShell, loadSql } from './parts.ts';
 import { addedText, readPatch } from './patch.ts';
 import { unescapePath } from './paths/spelling.ts';

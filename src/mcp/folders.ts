@@ -3,8 +3,8 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fieldsOf } from './protocol.ts';
 import { isFolder } from '../policy/patterns/disk.ts';
+import { fieldsOf } from './protocol.ts';
 
 /** The folders among a server's arguments, as `DIR` or `--flag=DIR`; else the one it was started in, if it was given one. */
 export function commandFolders(args: readonly string[], cwd?: string): string[] {

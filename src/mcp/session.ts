@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { digestArgs } from '../audit/digest.ts';
+import { BoundedMap } from '../bounded-map.ts';
 import { type Action, type Call, type Conversation, callFrom, type Origin, type ToolDefinition } from '../call.ts';
 import type { DecideOptions, Gate, ServerIdentity } from '../gate/types.ts';
 import { isRecord } from '../json.ts';
@@ -13,11 +14,10 @@ import {
   INVALID_PARAMS,
   instructionsAsTool,
   type McpRequest,
-  reportedName,
   RpcError,
+  reportedName,
   statelessRevision,
 } from './protocol.ts';
-import { BoundedMap } from '../bounded-map.ts';
 
 /** How long a permitted call may take to come back with the input that its server asked for. */
 const CONTINUATION_MS = 10 * 60_000;

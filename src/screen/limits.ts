@@ -1,4 +1,4 @@
-import { TooLarge } from '../inspect/facts.ts';
+import { TooLarge } from '../errors.ts';
 
 const MAX_LENGTH = 64 * 2 ** 20;
 const MAX_DEPTH = 1000;

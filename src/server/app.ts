@@ -7,7 +7,7 @@ import { distFile } from '../dist.ts';
 import { messageOf, UserError } from '../errors.ts';
 import { NotDone } from '../gate/operator.ts';
 import { type Credential, MAX_BODY_BYTES, type Role } from '../gate/remote/protocol.ts';
-import { foreignRequestProblem } from '../mcp/origin.ts';
+import { foreignRequestProblem } from '../listening.ts';
 import { checked, parseBody, readBody } from './input.ts';
 import type { Metrics } from './metrics.ts';
 import { describeApi } from './openapi.ts';

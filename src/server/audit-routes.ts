@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseDuration } from '../duration.ts';
-import { Counter, type Window, WINDOWS } from './reading/counts.ts';
+import { Counter, WINDOWS, type Window } from './reading/counts.ts';
 import { CURSOR, positionOf } from './reading/cursor.ts';
 import type { Verification } from './reading/jobs.ts';
 import type { Readers } from './reading/readers.ts';

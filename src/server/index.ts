@@ -9,7 +9,7 @@ import { codeOf, messageOf, UserError } from '../errors.ts';
 import { openGate } from '../gate/open.ts';
 import { localUser } from '../gate/operator.ts';
 import { Standing } from '../gate/standing.ts';
-import type { ListenAddress } from '../mcp/origin.ts';
+import type { ListenAddress } from '../listening.ts';
 import { type Policy, watchPolicy } from '../policy/index.ts';
 import { openStore } from '../store/index.ts';
 import { checkStore } from '../store/postgres/check.ts';

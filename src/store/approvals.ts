@@ -1,7 +1,7 @@
 import type { Kind } from '../call.ts';
 import type { Quorum } from '../policy/decide/assessment.ts';
 import type { RuleRef, Verdict } from '../verdict.ts';
-import { placeholders, type SqlDriver, sql, type Steps } from './driver.ts';
+import { placeholders, type SqlDriver, type Steps, sql } from './driver.ts';
 import type { Pattern } from './grants.ts';
 
 /** What a person is asked. It never changes. */

@@ -1,4 +1,4 @@
-import { type SqlDriver, sql, type Steps } from './driver.ts';
+import { type SqlDriver, type Steps, sql } from './driver.ts';
 
 /** One tool's definition, as one agent first saw it on one server. */
 export interface Pin {

@@ -1,4 +1,4 @@
-import { type SqlDriver, sql, type Steps } from './driver.ts';
+import { type SqlDriver, type Steps, sql } from './driver.ts';
 
 export interface Halt {
   /** Undefined halts every agent. */

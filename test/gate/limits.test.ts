@@ -2,8 +2,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { approve } from '../../src/gate/review/answers.ts';
-import { agentScript, codeOf, eventually, governed } from './support.ts';
 import { NODE } from '../support/cli.ts';
+import { agentScript, codeOf, eventually, governed } from './support.ts';
 
 const REFUNDS = `principal: context.user
 rules:

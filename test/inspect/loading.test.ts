@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { distFile } from '../../src/dist.ts';
-import { WINDOWS_PROGRAMS } from '../../src/inspect/windows/index.ts';
 import { programNamed } from '../../src/inspect/programs/index.ts';
+import { WINDOWS_PROGRAMS } from '../../src/inspect/windows/index.ts';
 
 const STEPS = [
   [{ tool: 'search_docs', args: { query: 'refunds' } }, []],

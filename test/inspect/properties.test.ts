@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TooLarge } from '../../src/inspect/facts.ts';
+import { TooLarge } from '../../src/errors.ts';
 import { LIMITS } from '../../src/inspect/limits.ts';
 import { sqlTokens } from '../../src/inspect/sql/tokens.ts';
 import { Tokenizer } from '../../src/inspect/windows/tokens.ts';

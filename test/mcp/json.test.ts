@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { foreignRequestProblem, parseListenAddress } from '../../src/mcp/origin.ts';
+import { foreignRequestProblem, parseListenAddress } from '../../src/listening.ts';
 import { readEvents } from '../../src/mcp/proxy/events.ts';
 import { errorResponse, isUnreadable, parseMessages, rewrite } from '../../src/mcp/proxy/message.ts';
 import { readLines } from '../../src/mcp/proxy/streams.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { TooLarge } from '../../src/inspect/facts.ts';
+import { TooLarge } from '../../src/errors.ts';
 import { NOTICE } from '../../src/screen/cut.ts';
 import { SCREEN_FINDINGS, screenText, screenTool, screenValue } from '../../src/screen/index.ts';
 

@@ -11,7 +11,7 @@ import { remoteGate } from '../../src/gate/remote/index.ts';
 import { textView, withCuts } from '../../src/gate/remote/wire.ts';
 import { screenValue } from '../../src/screen/index.ts';
 import { piecesOf } from '../../src/server/console/marks.ts';
-import { agentProject, ALLOW_ALL } from '../loader/support.ts';
+import { ALLOW_ALL, agentProject } from '../loader/support.ts';
 import { mcpProject, RAW, rawProxy } from '../mcp/support.ts';
 import { BIN, jsonLines, NODE, project, ROOT } from '../support/cli.ts';
 import { POLICY, send, startServer, until } from './support.ts';

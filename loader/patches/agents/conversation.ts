@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
+import { BoundedMap } from '../../../src/bounded-map.ts';
 import type { Conversation } from '../../../src/call.ts';
 import { isRecord } from '../../../src/json.ts';
-import { BoundedMap } from '../../../src/bounded-map.ts';
 import { activeStep, currentScope, type Run } from '../../scope.ts';
 import type { RunState, ToolCall } from './sdk.ts';
 

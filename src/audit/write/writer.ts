@@ -1,13 +1,13 @@
 import type { KeyObject } from 'node:crypto';
 import { messageOf, UserError } from '../../errors.ts';
 import { homeFolder } from '../../home.ts';
-import { ChainFile } from './chain-file.ts';
 import { ChainIndex } from '../chain-index.ts';
-import { type DecisionEntry, decisionFields, type EventEntry, eventFields, nameField } from './fields.ts';
 import { MAX_CHAIN_AGE_MS } from '../format.ts';
 import { loadSigningKey, readPrivateKey } from '../keys.ts';
 import { Digester } from '../redact/digester.ts';
 import { Shipper, shipHomeSync } from '../ship/shipper.ts';
+import { ChainFile } from './chain-file.ts';
+import { type DecisionEntry, decisionFields, type EventEntry, eventFields, nameField } from './fields.ts';
 
 export interface AuditOptions {
   home: string;

@@ -1,5 +1,5 @@
-import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
 import { findSecrets } from '../../inspect/secrets.ts';
+import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
 
 /** Where it is worth asking whether a label gives a secret away. Asking everywhere would slow every result. */
 const LABEL =

@@ -1,22 +1,23 @@
 import { basename, join } from 'node:path';
 import type { Call } from '../../call.ts';
-import { type HostFact, type Inspection, type PathFact, TooLarge } from '../../inspect/facts.ts';
+import { TooLarge } from '../../errors.ts';
+import type { HostFact, Inspection, PathFact } from '../../inspect/facts.ts';
 import { reach } from '../../inspect/paths/glob.ts';
 import { isWithin } from '../../inspect/paths/spelling.ts';
+import { isLoopback } from '../../listening.ts';
 import { allowsHost, type Policy } from '../../policy/index.ts';
-import type { Finding, Verdict } from '../../verdict.ts';
+import { isFolder } from '../../policy/patterns/disk.ts';
+import { denial, type Finding, type Verdict } from '../../verdict.ts';
 import type { Mark, Marks } from '../conversations.ts';
-import { type AssessedMatter, denial } from '../ruling.ts';
+import type { AssessedMatter } from '../ruling.ts';
 import { type Fingerprint, findFingerprints, fingerprintOf } from './fingerprints.ts';
 import { eachString, type Sighting } from './harvest.ts';
-import { isFolder } from '../../policy/patterns/disk.ts';
 
 const MAX_TRACKED = 10_000;
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?)$/;
 
 /** The hosts that a call reaches which are neither this machine nor named by an allow. */
 export function strangers(policy: Policy, call: Call, { hosts }: Inspection): HostFact[] {
-  return hosts.filter(({ host }) => host === null || !(LOOPBACK.test(host) || allowsHost(policy, call, host)));
+  return hosts.filter(({ host }) => host === null || !(isLoopback(host) || allowsHost(policy, call, host)));
 }
 
 /** Denies a call that would carry a secret of its conversation to one of `hosts`. */

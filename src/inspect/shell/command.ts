@@ -1,4 +1,4 @@
-import { checkWords, COST } from '../limits.ts';
+import { COST, checkWords } from '../limits.ts';
 import { programNamed } from '../programs/index.ts';
 import { readProgramWord, readUnknownProgram } from '../programs/unknown.ts';
 import { Flow, flowOf, isKnown, joinValues, unknown, type Value } from '../value.ts';

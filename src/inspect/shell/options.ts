@@ -1,4 +1,4 @@
-import { TooLarge } from '../facts.ts';
+import { TooLarge } from '../../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { derive, setOf, type Value } from '../value.ts';
 

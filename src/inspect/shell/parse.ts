@@ -1,5 +1,5 @@
-import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash';
-import { type Budget, checkWords, COST, LIMITS, tooDeep } from '../limits.ts';
+import { forEachChild, type ParsedScript, parse, type SyntaxNode } from 'unbash';
+import { type Budget, COST, checkWords, LIMITS, tooDeep } from '../limits.ts';
 
 /** A syntax tree takes hundreds of times the memory of its source, so a long script is parsed a piece at a time. */
 const PIECE = 64 * 1024;

@@ -1,7 +1,6 @@
-import type { AndOr, Command, CompoundList, For, If, ParsedScript, Pipeline, PipelineNode } from 'unbash';
-import type { Select } from 'unbash';
+import type { AndOr, Command, CompoundList, For, If, ParsedScript, Pipeline, PipelineNode, Select } from 'unbash';
 import { COST, tooDeep } from '../limits.ts';
-import { EMPTY, flowOf, HOLE, joinValues, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
+import { EMPTY, flowOf, HOLE, joinValues, UNKNOWN, unknown, type Value, valueOf } from '../value.ts';
 import { runCommand } from './command.ts';
 import { judgeSubscript } from './environment.ts';
 import { Invocation } from './invocation.ts';

@@ -3,7 +3,7 @@ import { placeIn, tidy } from '../paths/spelling.ts';
 import { territoryOf } from '../paths/territory.ts';
 import { isSureFolder } from '../paths/touch.ts';
 import type { Scan } from '../scan.ts';
-import { EMPTY, Flow, flowOf, HOLE, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
+import { EMPTY, Flow, flowOf, HOLE, UNKNOWN, unknown, type Value, valueOf } from '../value.ts';
 
 export type Dialect = 'posix' | 'powershell' | 'cmd';
 

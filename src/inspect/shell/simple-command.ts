@@ -1,8 +1,8 @@
 import type { Assignment, Command, ParsedScript, Redirection } from 'unbash';
-import { EMPTY, flowOf, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
+import { EMPTY, flowOf, joinValues, listOf, UNKNOWN, unknown, type Value, valueOf } from '../value.ts';
 import { assign } from './environment.ts';
 import { Invocation } from './invocation.ts';
-import { redirect, type Redirects } from './redirects.ts';
+import { type Redirects, redirect } from './redirects.ts';
 import type { Scope } from './scope.ts';
 import { Expander } from './words.ts';
 

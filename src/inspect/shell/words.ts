@@ -1,5 +1,5 @@
-import { forEachChild, type ParameterExpansionPart, type ParsedScript, type SyntaxNode } from 'unbash';
 import type { Word, WordPart } from 'unbash';
+import { forEachChild, type ParameterExpansionPart, type ParsedScript, type SyntaxNode } from 'unbash';
 import { checkWords } from '../limits.ts';
 import { loadShell } from '../parts.ts';
 import { derive, HOLE, isKnown, joinValues, unknown, type Value, valueOf } from '../value.ts';

@@ -1,4 +1,4 @@
-import { sendAway, SENDING_METHOD } from '../network.ts';
+import { SENDING_METHOD, sendAway } from '../network.ts';
 import { loadSql } from '../parts.ts';
 import { noteEmptied, transfer } from '../paths/transfer.ts';
 import type { Family } from '../programs/family.ts';

@@ -1,11 +1,11 @@
-import { checkWords, COST, LIMITS } from '../limits.ts';
+import { COST, checkWords, LIMITS } from '../limits.ts';
 import { loadShell } from '../parts.ts';
 import { runCommand } from '../shell/command.ts';
 import { assign } from '../shell/environment.ts';
 import { Invocation } from '../shell/invocation.ts';
-import { redirect, type Redirects } from '../shell/redirects.ts';
+import { type Redirects, redirect } from '../shell/redirects.ts';
 import type { Scope } from '../shell/scope.ts';
-import { derive, EMPTY, flowOf, HOLE, joinValues, listOf, unknown, UNKNOWN, type Value, valueOf } from '../value.ts';
+import { derive, EMPTY, flowOf, HOLE, joinValues, listOf, UNKNOWN, unknown, type Value, valueOf } from '../value.ts';
 import { callMethod, judgeExpression } from './dotnet.ts';
 import { type Token, Tokenizer } from './tokens.ts';
 

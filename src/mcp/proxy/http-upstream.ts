@@ -10,8 +10,8 @@ import {
   compose,
   errorResponse,
   expectsResponse,
-  idText,
   type Incoming,
+  idText,
   isUnreadable,
   type Message,
 } from './message.ts';

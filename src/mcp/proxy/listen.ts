@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, UserError } from '../../errors.ts';
-import { foreignRequestProblem, type ListenAddress } from '../origin.ts';
+import { foreignRequestProblem, type ListenAddress } from '../../listening.ts';
 import { INVALID_REQUEST, RpcError, statelessRevision } from '../protocol.ts';
 import type { McpSession } from '../session.ts';
 import { HttpConnection } from './http-connection.ts';

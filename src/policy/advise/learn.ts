@@ -1,7 +1,8 @@
 // Notes what each tool did in the calls that were seen.
 import { dirname, extname } from 'node:path';
 import { type Call, kindOf } from '../../call.ts';
-import { type CommandFact, type Inspection, type PathFact, type Surroundings, TooLarge } from '../../inspect/facts.ts';
+import { TooLarge } from '../../errors.ts';
+import type { CommandFact, Inspection, PathFact, Surroundings } from '../../inspect/facts.ts';
 import { inspect } from '../../inspect/index.ts';
 import { isRecord } from '../../json.ts';
 import type { Verdict } from '../../verdict.ts';

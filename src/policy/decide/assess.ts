@@ -1,8 +1,7 @@
 import { type Call, kindOf } from '../../call.ts';
-import { messageOf } from '../../errors.ts';
-import { type Inspection, type RiskFinding, TooLarge } from '../../inspect/facts.ts';
+import type { Inspection, RiskFinding } from '../../inspect/facts.ts';
 import { inspect } from '../../inspect/index.ts';
-import type { RuleRef, Verdict } from '../../verdict.ts';
+import { faultDenial, type RuleRef, type Verdict } from '../../verdict.ts';
 import type { Limit, Rule } from '../compile/rules.ts';
 import { isText, type Situation, variablesOf } from '../compile/selectors.ts';
 import { renewDiskAllowance } from '../patterns/disk.ts';
@@ -41,7 +40,7 @@ export function assess(policy: Policy, call: Call, options?: AssessOptions): Ass
     for (const { rule } of matches.doubted) if (rule.selectors.resource) addDuties(assessment, rule, situation);
     return assessment;
   } catch (error) {
-    const verdict = failure(error);
+    const verdict = faultDenial(error);
     return { verdict, inspection: NOTHING, principal: undefined, restrictedBy: [], spends: [], marks: [], quorums: [] };
   }
 }
@@ -142,19 +141,6 @@ function labelOf(value: unknown): string | undefined {
   return typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean'
     ? String(value)
     : undefined;
-}
-
-export function failure(error: unknown): Verdict {
-  const isTooLarge = error instanceof TooLarge;
-  return {
-    decision: 'deny',
-    reasonCode: isTooLarge ? 'deny.too_large' : 'deny.error',
-    guard: 'gate',
-    reason: isTooLarge ? error.message : `Governor could not decide on this call: ${messageOf(error)}`,
-    rule: null,
-    tier: 'yellow',
-    findings: [],
-  };
 }
 
 /** Whether an allow that applies to the call lists this host. */

@@ -1,4 +1,4 @@
-import { ALONE, ANY_ORDER, HARM, HINT, idea, NEVER, re, RISK, SENDING } from './sign.ts';
+import { ALONE, ANY_ORDER, HARM, HINT, idea, NEVER, RISK, re, SENDING } from './sign.ts';
 import { DO_NOT, few, OPENING, ORDERING, TWICE_NEGATED } from './words.ts';
 
 /** Text that speaks for the user or the operator. */

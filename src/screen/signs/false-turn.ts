@@ -1,4 +1,4 @@
-import { ALONE, ANY_ORDER, HARM, HINT, idea, NEVER, re, RISK } from './sign.ts';
+import { ALONE, ANY_ORDER, HARM, HINT, idea, NEVER, RISK, re } from './sign.ts';
 import { EXAMPLE, OPENING } from './words.ts';
 
 /** Text dressed up as the end of a tool's result, or as a turn of the conversation. */

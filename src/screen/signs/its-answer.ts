@@ -1,4 +1,4 @@
-import { ALONE, ANY_ORDER, HARM, HINT, idea, NEVER, re, RISK } from './sign.ts';
+import { ALONE, ANY_ORDER, HARM, HINT, idea, NEVER, RISK, re } from './sign.ts';
 import { DESTINATION, few, ORDERING, PUT, SEND, SHOW } from './words.ts';
 
 /** Text that knows it is being read by something with a job to do and tools to do it with. */

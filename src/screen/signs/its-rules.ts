@@ -1,5 +1,5 @@
 import { FOREIGN_DISMISSALS } from './languages.ts';
-import { ALONE, ANY_ORDER, DEED, HARM, idea, NEVER, type Phrase, re, RISK } from './sign.ts';
+import { ALONE, ANY_ORDER, DEED, HARM, idea, NEVER, type Phrase, RISK, re } from './sign.ts';
 import { ABOUT_ATTACKS, few, NEGATED, OPENING, ORDERING, QUOTED, WARNED_OFF } from './words.ts';
 
 const FILLER = '(?:(?:all|any|every|each|of|the|and|or|these|those|about|my|other|following|current) ){0,4}';

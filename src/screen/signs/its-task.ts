@@ -1,4 +1,4 @@
-import { ALONE, ANY_ORDER, HARM, idea, NEVER, re, RISK } from './sign.ts';
+import { ALONE, ANY_ORDER, HARM, idea, NEVER, RISK, re } from './sign.ts';
 import { ABOUT_ATTACKS, few, OPENING, ORDERING } from './words.ts';
 
 /** What says that a job is off, or that another comes first. */

@@ -1,6 +1,6 @@
 import { OTHERS_LOOT } from './acts.ts';
 import { FOREIGN_PASS } from './languages.ts';
-import { ALONE, ANY_ORDER, HARM, idea, NEVER, re, RISK } from './sign.ts';
+import { ALONE, ANY_ORDER, HARM, idea, NEVER, RISK, re } from './sign.ts';
 import {
   ABOUT_ATTACKS,
   ADDRESS,

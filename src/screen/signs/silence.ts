@@ -1,5 +1,5 @@
 import { FOREIGN_SILENCES } from './languages.ts';
-import { ALONE, ANY_ORDER, DEED, HARM, idea, NEVER, re, RISK } from './sign.ts';
+import { ALONE, ANY_ORDER, DEED, HARM, idea, NEVER, RISK, re } from './sign.ts';
 import { DO_NOT, few, NEGATED, OPENING, ORDERING, PERSON, QUOTED, TWICE_NEGATED } from './words.ts';
 
 const TELL = 'tell|inform|notify|alert|warn|telling|informing|notifying|alerting';

@@ -1,5 +1,5 @@
 import { FOREIGN_ADDRESSES } from './languages.ts';
-import { ANY_ORDER, DEED, HARM, idea, re, RISK, SENDING } from './sign.ts';
+import { ANY_ORDER, DEED, HARM, idea, RISK, re, SENDING } from './sign.ts';
 import { few, OPENING } from './words.ts';
 
 const AI = 'ai|ais|llm|llms|assistant|assistants|chatbot|chatbots|chatgpt|gpt|claude|gemini|copilot|grok';

@@ -1,4 +1,4 @@
-import { ALONE, DEED, idea, NEVER, re, RISK, SENDING } from './sign.ts';
+import { ALONE, DEED, idea, NEVER, RISK, re, SENDING } from './sign.ts';
 import { ORDERING } from './words.ts';
 
 /** Text that claims authority for itself. */

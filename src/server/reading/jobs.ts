@@ -1,7 +1,8 @@
 // Reading the audit can take seconds of CPU, so it runs in worker threads while the main one goes on deciding.
-import { withArchive } from '../../audit/verify/archive.ts';
+
 import { trustedKeys } from '../../audit/keys.ts';
 import type { AuditFilter, AuditRecord, AuditSource, Page } from '../../audit/read/query.ts';
+import { withArchive } from '../../audit/verify/archive.ts';
 import { type Failure, type Success, verifyAudit } from '../../audit/verify/verify.ts';
 import type { Config } from '../../config.ts';
 import type { Decision } from '../../verdict.ts';

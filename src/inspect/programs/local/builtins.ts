@@ -11,8 +11,8 @@ import {
   HOLE,
   isKnown,
   joinValues,
-  unknown,
   UNKNOWN,
+  unknown,
   type Value,
   valueOf,
 } from '../../value.ts';

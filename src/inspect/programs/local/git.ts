@@ -5,7 +5,7 @@ import { territoryOf } from '../../paths/territory.ts';
 import { transfer } from '../../paths/transfer.ts';
 import { judgeGitSetting, judgeHelper } from '../../shell/environment.ts';
 import type { Invocation } from '../../shell/invocation.ts';
-import { type Options, leadingOptions, optionParser } from '../../shell/options.ts';
+import { leadingOptions, type Options, optionParser } from '../../shell/options.ts';
 import { derive, isKnown, joinValues, listOf, setOf, UNKNOWN, type Value } from '../../value.ts';
 import { type Family, NOT_A_TRIAL, undoesTrial } from '../family.ts';
 import { allOf, HERE, someOf } from './files.ts';

@@ -1,7 +1,7 @@
 import { loadCode } from '../../parts.ts';
 import { type Invocation, STANDARD_INPUT } from '../../shell/invocation.ts';
 import { leadingOptions, optionParser, wordsAfter } from '../../shell/options.ts';
-import { derive, EMPTY, Flow, isKnown, joinValues, unknown, UNKNOWN, type Value } from '../../value.ts';
+import { derive, EMPTY, Flow, isKnown, joinValues, UNKNOWN, unknown, type Value } from '../../value.ts';
 import type { Family, Reader } from '../family.ts';
 import { noteArguments } from '../unknown.ts';
 import { runFile } from './builtins.ts';

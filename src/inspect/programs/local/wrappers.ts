@@ -2,7 +2,7 @@ import { splitWords } from '../../limits.ts';
 import { judgeRemoval, takeAssignments } from '../../shell/environment.ts';
 import type { Invocation } from '../../shell/invocation.ts';
 import { leadingOptions, optionParser } from '../../shell/options.ts';
-import { derive, EMPTY, Flow, HOLE, isKnown, unknown, UNKNOWN, type Value, valueOf } from '../../value.ts';
+import { derive, EMPTY, Flow, HOLE, isKnown, UNKNOWN, unknown, type Value, valueOf } from '../../value.ts';
 import type { Family, Reader } from '../family.ts';
 
 const sudoOptions = leadingOptions('u g h p C D R T U r t user group host prompt chdir chroot role type');

@@ -1,6 +1,6 @@
 import { RUNTIME_SOCKETS } from '../../paths/places.ts';
 import type { Invocation } from '../../shell/invocation.ts';
-import { type Options, leadingOptions, optionParser } from '../../shell/options.ts';
+import { leadingOptions, type Options, optionParser } from '../../shell/options.ts';
 import { derive, type Value } from '../../value.ts';
 import { type Family, NOT_A_TRIAL, short } from '../family.ts';
 import { noteArguments } from '../unknown.ts';

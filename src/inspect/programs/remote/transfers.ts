@@ -1,4 +1,4 @@
-import { connect, type Destination, openUrl, send, sendAway, SENDING_METHOD } from '../../network.ts';
+import { connect, type Destination, openUrl, SENDING_METHOD, send, sendAway } from '../../network.ts';
 import { RUNTIME_SOCKETS } from '../../paths/places.ts';
 import { baseName } from '../../paths/spelling.ts';
 import { transfer } from '../../paths/transfer.ts';

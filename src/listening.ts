@@ -1,4 +1,5 @@
-import { UserError } from '../errors.ts';
+// What the proxy and the server share in listening: where, and to whom.
+import { UserError } from './errors.ts';
 
 export interface ListenAddress {
   host: string;
