@@ -14,7 +14,7 @@ import { McpSession } from '../mcp/session.ts';
 import { notice } from '../terminal/text.ts';
 import { type Ending, exitLike } from './child.ts';
 import { ENDING_SIGNALS, type Server, type ServerFlags, serverFrom, withServerOptions } from './mcp-server.ts';
-import { withExamples, withGateOptions } from './options.ts';
+import { givenValue, withExamples, withGateOptions } from './options.ts';
 
 /** A client that has stopped reading must not keep a signalled proxy alive. */
 const SIGNAL_DEADLINE_MS = 7000;
@@ -29,9 +29,13 @@ export function define(command: Command): void {
   withServerOptions(withGateOptions(command))
     .usage('[options] (-- <server command…> | --url <url>)')
     .argument('[command...]', 'the command that starts a stdio MCP server')
-    .option('--name <server>', 'what rules call this server')
+    .option('--name <server>', 'what rules call this server', givenValue)
     .option('--listen <address>', 'serve Streamable HTTP on this loopback port, in place of stdio')
-    .option('--conversation <id>', 'share marks with the proxies given this id (default: each connection has its own)')
+    .option(
+      '--conversation <id>',
+      'share marks with the proxies given this id (default: each connection has its own)',
+      givenValue,
+    )
     .passThroughOptions()
     .action(proxy);
   withExamples(
@@ -46,7 +50,6 @@ async function proxy(command: string[], flags: ProxyFlags): Promise<void> {
   const server = await serverFrom(command, flags);
   const address = flags.listen === undefined ? undefined : loopbackAddress(flags.listen);
   const config = readConfig(flags, withSecrets(process.env));
-  if (flags.conversation?.trim() === '') throw new UserError('--conversation is empty. Give an id, or leave it out.');
   const gate = await gateFor(config, flags.name ?? server.address, flags.conversation !== undefined);
   const newSession = () => {
     const identity = { server: flags.name, serverAddress: server.address };
@@ -82,7 +85,7 @@ async function gateFor(config: Config, subject: string, sharesMarks: boolean): P
     ? openGate(config, policy, { prompt: false })
     : (await import('../gate/remote/index.ts')).remoteGate(config);
   if (!config.quiet || config.mode === 'observe') notice(`${bannerOf(config, policy)}, for ${subject}`);
-  if (policy) warningsOf(config, policy).forEach(notice);
+  warningsOf(config, policy).forEach(notice);
   if (policy?.usesMarks && !sharesMarks) {
     notice("a connection's marks do not reach other servers. To share them, give each proxy the same --conversation.");
   }

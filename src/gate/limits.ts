@@ -33,10 +33,11 @@ function refusal({ rule }: Spend, reason: string, earlier: Verdict): Verdict {
   return { ...denial('deny.limit', 'limit', reason, earlier), rule };
 }
 
-function uncountableReason({ amount }: Spend): string {
+function uncountableReason({ amount, isUngrouped }: Spend): string {
+  if (isUngrouped) return 'The limit cannot count this call, because its `by`, such as the principal, has no value.';
   return amount < 0
     ? `The amount ${amount} is negative, so it cannot be counted against the limit.`
-    : 'The limit cannot count this call: its amount is not a number, or what it is counted by is missing.';
+    : 'The limit cannot count this call, because its `sum` is missing or not a number.';
 }
 
 function excessReason({ charge: { amount, max, windowMs }, used, retryInMs }: Excess<Spend>): string {

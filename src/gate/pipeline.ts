@@ -5,7 +5,6 @@ import { assess, type Policy } from '../policy/index.ts';
 import type { Spending } from '../store/limits.ts';
 import { SWEEP_EVERY_MS } from '../store/store.ts';
 import { telemetry } from '../telemetry/index.ts';
-import { toolLabel } from '../terminal/approval.ts';
 import { notice, printable } from '../terminal/text.ts';
 import { denial, faultDenial, type Verdict } from '../verdict.ts';
 import { Capabilities } from './capabilities.ts';
@@ -15,7 +14,7 @@ import { applyLimits } from './limits.ts';
 import { assessWithMarks } from './marked-assessment.ts';
 import { screenResult } from './results.ts';
 import type { ReviewSettings, Reviews } from './review/reviews.ts';
-import { type AssessedMatter, cancellation, type Matter, observed, type Services } from './ruling.ts';
+import { type AssessedMatter, callLabel, cancellation, type Matter, observed, type Services } from './ruling.ts';
 import { haltDenial, haltOn, Standing } from './standing.ts';
 import { ToolLists } from './tool-lists.ts';
 import type { Caller, DecideOptions, Gate, GateTraits, ServerIdentity } from './types.ts';
@@ -230,13 +229,14 @@ export class Pipeline implements Gate {
     return verdict;
   }
 
-  #refuse({ call, agentId, policy, spending, hint }: Passage, { decision, reasonCode, reason }: Verdict): void {
+  #refuse(passage: Passage, { decision, reasonCode, reason }: Verdict): void {
+    const { agentId, policy, spending, hint } = passage;
     // If the refund fails too, the limit errs on the strict side.
     if (spending?.entries.length) this.#services.store.limits.refund(spending).catch(() => {});
     const outcome = decision === 'defer' ? 'deferred' : 'denied';
     const owner = agentId === agentIdOf(this.#settings.agentId, policy) ? '' : ` for ${agentId}`;
     const advice = hint === undefined ? '' : ` ${hint}`;
-    this.#services.say(printable(`${outcome} ${toolLabel(call)}${owner} (${reasonCode}). ${reason}${advice}`));
+    this.#services.say(printable(`${outcome} ${callLabel(passage)}${owner} (${reasonCode}). ${reason}${advice}`));
   }
 
   #sweepIfDue(): void {

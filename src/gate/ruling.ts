@@ -3,8 +3,14 @@ import type { AuditWriter } from '../audit/write/writer.ts';
 import type { Call } from '../call.ts';
 import type { Assessment } from '../policy/decide/assessment.ts';
 import type { Policy } from '../policy/index.ts';
+import { wordsThatName } from '../policy/patterns/command-names.ts';
 import type { Store } from '../store/index.ts';
+import { toolLabel } from '../terminal/approval.ts';
 import { denial, type Verdict } from '../verdict.ts';
+
+const SHOWN_COMMANDS = 4;
+const SHOWN_WORDS = 3;
+const PLAIN_WORD = /^[\w./-]{1,30}$/;
 
 /** What the parts of one gate share. */
 export interface Services {
@@ -39,6 +45,17 @@ export function observed(permit: Verdict, { decision, reasonCode, reason, rule }
     reason: `Observing only. Enforcing would give ${reasonCode}.`,
     observed: { decision, reasonCode, reason, rule },
   };
+}
+
+/** The tool, and for a shell what it runs: `shell [git add; npm test]`. Arguments are left out, as they may be secret. */
+export function callLabel({ call, assessment }: Matter): string {
+  const commands = assessment?.inspection.commands.filter(({ transparent }) => !transparent) ?? [];
+  if (commands.length === 0) return toolLabel(call);
+  const names = commands.slice(0, SHOWN_COMMANDS).map(({ words }) => {
+    const naming = words.slice(0, Math.min(wordsThatName(words), SHOWN_WORDS));
+    return naming.map((word) => (word !== null && PLAIN_WORD.test(word) ? word : '…')).join(' ');
+  });
+  return `${toolLabel(call)} [${names.join('; ')}${commands.length > SHOWN_COMMANDS ? '; …' : ''}]`;
 }
 
 /** Names a row of the store by any values, without keeping them. */

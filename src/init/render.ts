@@ -71,7 +71,10 @@ const SECTIONS: Record<Group, (entries: Entry[], plan: Plan) => string[]> = {
   ],
   shell: (entries, { scripts }) => {
     const checks = scripts.filter((name) => CHECK_SCRIPT.test(name));
-    const commands = [...(checks.includes('test') ? ['npm test'] : []), ...checks.map((name) => `npm run ${name}`)];
+    const commands = [
+      ...(checks.includes('test') ? ['npm test', 'npm test -- *'] : []),
+      ...checks.map((name) => `npm run ${name}`),
+    ];
     const unless = commands.length > 0 ? [`    unless: { commands: [${[...commands, ...FILTERS].join(', ')}] }`] : [];
     return [
       `  # Commands that read pass${commands.length > 0 ? ", as do the project's own checks" : ''}. Others wait.`,

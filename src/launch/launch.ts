@@ -38,7 +38,7 @@ export function beginLaunch(given: Config): Launch | undefined {
   const runFolder = homeFolder(config.home, 'runs', runId);
   const variables = launchVariables(config, runFolder);
   if (!config.quiet || config.mode === 'observe') notice(banner);
-  if (policy) warningsOf(config, policy).forEach(notice);
+  warningsOf(config, policy).forEach(notice);
 
   return {
     variables,

@@ -18,7 +18,9 @@ export function bannerOf(config: Config, policy: Policy | undefined): string {
   return `enforcing ${subject}${facts && ` (${facts})`}`;
 }
 
-export function warningsOf(config: Config, policy: Policy): string[] {
+export function warningsOf(config: Config, policy: Policy | undefined): string[] {
+  if (!policy)
+    return config.policyFile ? [`${config.policyFile} is not used, because the gate's own policy decides`] : [];
   const warnings = [];
   if (policy.capabilityKeys && !config.capabilityToken) {
     warnings.push(

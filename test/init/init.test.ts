@@ -75,6 +75,8 @@ describe('the policy is quiet on reads and careful with the rest', () => {
       ['permit', ...shell('npm test 2>&1 | tail -20')],
       ['permit', ...shell('npm run lint')],
       ['defer', ...shell('npm run deploy')],
+      ['permit', ...shell('node --version')],
+      ['permit', ...shell('npm test -- --run refunds')],
       ['defer', ...shell('npm test && touch x')],
       ['defer', ...shell('npm test | tail -1 > src/a.ts')],
       ['defer', ...shell('grep x a > src/a.ts')],

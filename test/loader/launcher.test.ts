@@ -166,3 +166,22 @@ test('eight first launches at once all verify', async () => {
     signed: 8,
   });
 });
+
+test('a flag whose value is missing does not take the -- for it', async () => {
+  const { status, stderr } = await agentProject(ALLOW_ALL, '').governor([
+    'run',
+    '--agent-id',
+    '--',
+    'node',
+    'agent.mjs',
+  ]);
+  expect({ status, stderr }).toMatchObject({ status: 125, stderr: expect.stringContaining('The value is missing') });
+});
+
+test("a shell call's refusal names its commands, without their arguments", async () => {
+  const args = JSON.stringify({ command: 'cd api && npm install x; echo hunter2 | docker login --password-stdin' });
+  const script = `await sdk.tool({ name: 'run_command', description: '', parameters: z.object({ command: z.string() }), execute: () => '' })
+    .invoke(new sdk.RunContext(), ${JSON.stringify(args)}).catch(() => {});`;
+  const { stderr } = await agentProject('default: block', script).run();
+  expect(stderr).toContain('denied run_command [npm install; echo; docker login] (deny.default_or_forbid)');
+});

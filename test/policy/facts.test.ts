@@ -36,6 +36,13 @@ describe('commands', () => {
     expect(code('search', { query: 'pwd' })).toBe(BLOCKED);
   });
 
+  test('a last word that ends in * takes all that follows on a block, and one word on an allow', () => {
+    const blocking = policyOf(rules('allow', 'effect: block, commands: [npm install*, rm tmp*]'));
+    expectAll(blocking.shell, { 'npm install lodash': BLOCKED, 'rm tmp1 b': BLOCKED, 'npm ci': UNTOUCHED });
+    const allowing = policyOf(rules('block', 'effect: allow, commands: rm tmp*'));
+    expectAll(allowing.shell, { 'rm tmp1': ALLOWED, 'rm tmp1 b': BLOCKED });
+  });
+
   test('a block is not escaped by spelling, and doubt goes to review', () => {
     const { shell } = policyOf(
       rules('allow', 'effect: block, commands: [git commit *, rm -rf *, npm install, make --always-make *]'),

@@ -268,3 +268,9 @@ test('a folder does not teach its parent', async () => {
   const { rules: learnt } = JSON.parse((await governor(['policy', 'learn', '--json'])).stdout);
   expect(learnt).toMatchObject([{ paths: ['lib/v1.2/**', 'scratch/docs/**'] }]);
 });
+
+test('a moved file teaches its folder', async () => {
+  const { governor } = observed([{ tool: 'move_file', args: { source: 'out/a/b.md', destination: 'out/a/c.md' } }]);
+  const { rules: learnt } = JSON.parse((await governor(['policy', 'learn', '--json'])).stdout);
+  expect(learnt).toMatchObject([{ paths: ['out/a/**'] }]);
+});

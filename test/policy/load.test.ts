@@ -38,6 +38,12 @@ test.each([
   [rule('effect: block\nhosts: https://example.com'), 'is not a host'],
   [rule('effect: block\nhosts: example.com:443'), 'is not a host'],
   [rule('effect: block\ncommands: curl * | sh'), 'a pattern is one command'],
+  [rule('effect: block\nwhen: ! (args.amount < 100)'), '3:11: A value that starts with ! must be in quotes'],
+  [rule('effect: allow\nunless: { when: ! args.ok }'), 'starts with ! must be in quotes'],
+  [rule('effect: block\npaths: [a, ! b]'), 'starts with ! must be in quotes'],
+  [rule('effect: block\ncommands: npm install, pip install'), 'looks like several commands'],
+  [rule('effect: block\nresource: refund_.*'), 'looks like a regular expression'],
+  [rule('effect: block\nwhen: args.a > 1 and args.b'), 'write &&, || and !'],
   [rule('effect: block\nwhen: amount > 1'), 'For an argument write args.amount'],
   [rule('effect: block\nwhen: args.a.matches("(?=x)")'), '3:11: `when` is not valid CEL'],
   [rule('effect: block\nwhen: tool + "x"'), 'must give bool'],
@@ -104,6 +110,9 @@ test('warnings name an allow that a broader one makes pointless, and a mark that
   expect(warned('effect: allow, commands: git *', 'effect: allow, commands: git push *')).toEqual([]);
   expect(warned('effect: allow, resource: delete_*', 'effect: allow, resource: delete_draft')).toEqual([]);
   expect(warned('effect: review, after: web')).toEqual([3]);
+  expect(warned('effect: block, commands: "npm install:*"', 'effect: block, commands: "npm run db:*"')).toEqual([3]);
+  const perDay = (per: string) => `effect: allow, resource: a${per}, limit: { calls: 1, per: ${per} }`;
+  expect(warned(perDay('24'), perDay('24h'), perDay('86400'))).toEqual([3]);
 });
 
 test('a cached policy is used only for the same text, and loads no parser', async () => {

@@ -99,7 +99,8 @@ function changesTo({ file, source }: Policy, lessons: Lessons, isFresh = false):
   const toolsOf = (standing: keyof Lessons) =>
     [...new Set(lessons[standing].flatMap(({ rule }) => rule.resource ?? []))].join(', ');
   return [
-    kept > 0 && `Kept: ${counted(kept, 'rule')} of ${name}. Its reviews and blocks still win over what is learnt.`,
+    kept > 0 &&
+      `Kept: ${counted(kept, 'rule')} of ${name}. Its reviews and blocks still win over what is learnt; --fresh drops them.`,
     rules.length > kept && `Narrowed to what was seen: ${counted(rules.length - kept, 'allow')} that only named tools.`,
     toolsOf('new') && `Looser than ${name}, whose default stops them: ${toolsOf('new')}.`,
     toolsOf('held') && `Left in a comment, since it would loosen a kept rule: what was learnt for ${toolsOf('held')}.`,

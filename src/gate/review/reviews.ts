@@ -2,11 +2,11 @@ import { formatDuration } from '../../duration.ts';
 import { messageOf } from '../../errors.ts';
 import type { Approval, ApprovalRequest } from '../../store/approvals.ts';
 import type { Grant } from '../../store/grants.ts';
-import { agentLabel, toolLabel } from '../../terminal/approval.ts';
+import { agentLabel } from '../../terminal/approval.ts';
 import { notice, printable } from '../../terminal/text.ts';
 import { denial, type ReasonCode, type Verdict } from '../../verdict.ts';
 import { localUser } from '../operator.ts';
-import { type AssessedMatter, cancellation, type Services, withReason } from '../ruling.ts';
+import { type AssessedMatter, callLabel, cancellation, type Services, withReason } from '../ruling.ts';
 import { haltDenial, haltOn, type Standing } from '../standing.ts';
 import type { DecideOptions } from '../types.ts';
 import { detailsOf, viewOf } from './answers.ts';
@@ -99,7 +99,7 @@ export class Reviews {
       await store.approvals.update(filed, () => ({ state: 'cancelled', isOpen: false }));
       throw error;
     }
-    void this.#ask(filed, timeoutMs, ended.signal);
+    void this.#ask(matter, filed, timeoutMs, ended.signal);
     const binding = filed.request.pattern && grantBinding(filed.request);
     try {
       return await this.#waits.waitOut(filed, {
@@ -118,7 +118,7 @@ export class Reviews {
   }
 
   /** Even a quiet gate says this, or the agent would seem to hang. */
-  async #ask(filed: Approval, timeoutMs: number, ended: AbortSignal): Promise<void> {
+  async #ask(matter: AssessedMatter, filed: Approval, timeoutMs: number, ended: AbortSignal): Promise<void> {
     const { home, mayPrompt } = this.#settings;
     const { request } = filed;
     try {
@@ -131,7 +131,7 @@ export class Reviews {
       notice(messageOf(error));
     }
     if (ended.aborted) return;
-    const call = printable(`${agentLabel(request)} calls ${toolLabel(request)}`);
+    const call = printable(`${agentLabel(request)} calls ${callLabel(matter)}`);
     notice(
       `${call}, which waits up to ${formatDuration(timeoutMs)} for approval in another terminal. ${howToApprove(filed)}`,
     );

@@ -134,13 +134,13 @@ function extended(known: Set<string> | undefined, patterns: (string | undefined)
 }
 
 /** A file in the workspace stands for its folder. One at the top, or outside, stands only for itself, as a folder does. */
-function areaOf({ path, recursive, isGlob }: PathFact, place: Surroundings): string | undefined {
+function areaOf({ path, isGlob }: PathFact, place: Surroundings): string | undefined {
   if (path === null) return undefined;
   const target = isGlob ? dirname(path.replace(/[*?[].*/s, 'x')) : path;
   const folder = dirname(target);
   const isNested = place.workspace.some((root) => folder !== root && isInside(folder, root));
-  // A sandbox's folders are not on this disk, so a name without an extension may be one.
-  const isFile = !recursive && !isGlob && extname(target) !== '' && !isFolder(target);
+  // A sandbox's folders are not on this disk, so a name without an extension, or one like `v1.2`, may be one.
+  const isFile = !isGlob && /^\.[a-z]/i.test(extname(target)) && !isFolder(target);
   const pattern = pathPattern(isNested && isFile ? folder : target, place);
   if (pattern === '.') return '**';
   return isNested || isGlob ? `${pattern}/**` : pattern;

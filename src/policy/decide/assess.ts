@@ -131,9 +131,10 @@ function addDuties(duties: Duties, rule: Rule, situation: Situation) {
 function spendOf(rule: Rule, { key, sum, by, max, windowMs, observe }: Limit, situation: Situation): Spend {
   const value = sum ? sum(variablesOf(situation)) : 1;
   const group = by ? labelOf(by(variablesOf(situation))) : '';
-  const isUsable = group !== undefined && (typeof value === 'bigint' || Number.isFinite(value));
+  const isUngrouped = group === undefined;
+  const isUsable = !isUngrouped && (typeof value === 'bigint' || Number.isFinite(value));
   const amount = isUsable ? Number(value) : Number.NaN;
-  return { rule: rule.ref, key: group ? `${key}:${group}` : key, amount, max, windowMs, observe };
+  return { rule: rule.ref, key: group ? `${key}:${group}` : key, amount, isUngrouped, max, windowMs, observe };
 }
 
 function labelOf(value: unknown): string | undefined {

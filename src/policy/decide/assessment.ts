@@ -8,6 +8,8 @@ export interface Spend {
   key: string;
   /** 1 for `calls`. NaN if `sum` or `by` gave no usable value; the gate denies that, and a negative amount. */
   amount: number;
+  /** It was `by` that gave none. */
+  isUngrouped: boolean;
   max: number;
   windowMs: number;
   /** The rule only observes. */

@@ -3,6 +3,7 @@ import { KINDS } from '../../call.ts';
 import { FINDINGS } from '../../inspect/findings.ts';
 import { SCREEN_FINDINGS } from '../../screen/findings.ts';
 import { TIERS } from '../../verdict.ts';
+import { unquoted } from '../patterns/command-pattern.ts';
 import type { Path, Remark } from './problems.ts';
 import type { SelectorsDocument, WrittenPolicy, WrittenRule } from './schema.ts';
 import { likelyFix } from './spelling.ts';
@@ -52,6 +53,7 @@ function* ruleFaults(rule: WrittenRule, policy: WrittenPolicy): Generator<Remark
       yield { path: [key], message: `\`${key}\` belongs on ${effects.join(' or ')} rules, not on ${rule.effect}.` };
     }
   }
+  if (rule.effect !== 'allow') yield* runTogetherCommands(rule);
   yield* selectorFaults(rule, []);
   if (rule.unless) yield* selectorFaults(rule.unless, ['unless']);
   if (rule.unless && Object.keys(rule.unless).length === 0) {
@@ -59,6 +61,15 @@ function* ruleFaults(rule: WrittenRule, policy: WrittenPolicy): Generator<Remark
   }
   if (rule.limit) yield* limitFaults(rule.limit, policy);
   yield* approverFaults(rule, Object.keys(policy.approvers ?? {}));
+}
+
+/** As one pattern, `npm install, pip install` would restrict nothing. */
+function* runTogetherCommands({ commands = [] }: WrittenRule): Generator<Remark> {
+  for (const [index, pattern] of commands.entries()) {
+    if (!/,\s/.test(unquoted(pattern))) continue;
+    const message = `"${pattern}" looks like several commands. Write a list, [a, b], or quote the word that has the comma.`;
+    yield { path: ['commands', index], message };
+  }
 }
 
 function* limitFaults(

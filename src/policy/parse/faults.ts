@@ -3,7 +3,7 @@ import { parseDuration } from '../../duration.ts';
 import { messageOf } from '../../errors.ts';
 import { isRecord } from '../../json.ts';
 import { loadCel } from '../compile/conditions.ts';
-import { operatorIn } from '../patterns/command-pattern.ts';
+import { operatorIn, unquoted } from '../patterns/command-pattern.ts';
 import { glob } from '../patterns/glob.ts';
 import { HostSelector } from '../patterns/hosts.ts';
 
@@ -33,6 +33,7 @@ function typographyFault(value: string): Fault {
 
 export function nameFault(name: string): Fault {
   if (/[,|]| - /.test(name)) return `"${name}" looks like several names. Write a list: [a, b].`;
+  if (/^\.\*|[_-]\.\*|\.\+/.test(name)) return `"${name}" looks like a regular expression. For any text write * alone.`;
   if (/^[!^]|[?[\]{}$\\]/.test(name))
     return `"${name}" is not a name. The only wildcard is *; use \`unless\` to exclude.`;
   return typographyFault(name);
@@ -69,10 +70,14 @@ export function expressionFault(source: string, types: readonly string[]): Fault
     return type === 'dyn' || types.includes(type) ? undefined : `must give ${types.join(' or ')}, but gives ${type}.`;
   } catch (error) {
     const fault = summaryOf(error);
-    const unknown = /^Unknown variable: (\w+)/.exec(fault)?.[1];
-    const fix = unknown ? ` For an argument write args.${unknown}; for text, "${unknown}".` : '';
-    return `is not valid CEL: ${fault.replace('matchesRE2', 'matches')}.${fix}`;
+    return `is not valid CEL: ${fault.replace('matchesRE2', 'matches')}.${expressionFix(source, fault)}`;
   }
+}
+
+function expressionFix(source: string, fault: string): string {
+  if (/(?:^|[\s()])(?:and|or|not)[\s(]/i.test(unquoted(source))) return ' For and, or and not, write &&, || and !.';
+  const unknown = /^Unknown variable: (\w+)/.exec(fault)?.[1];
+  return unknown ? ` For an argument write args.${unknown}; for text, "${unknown}".` : '';
 }
 
 export function durationFault(value: string | number): Fault {

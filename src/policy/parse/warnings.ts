@@ -25,6 +25,7 @@ export function ruleWarnings(rules: readonly RuleDocument[]): Remark[] {
   const remarks = [
     ...unsetMarks(rules),
     ...rules.flatMap((rule, index) => (rule.effect === 'allow' ? [] : [...narrowRestrictions(rule, index)])),
+    ...bareWindows(rules),
     ...pointlessAllows(rules),
   ];
   return remarks.sort((a, b) => Number(a.path[1]) - Number(b.path[1]));
@@ -40,10 +41,24 @@ function* unsetMarks(rules: readonly RuleDocument[]): Generator<Remark> {
   }
 }
 
+/** `per: 24` was hardly meant as seconds, as `per: 3600` is. */
+function* bareWindows(rules: readonly RuleDocument[]): Generator<Remark> {
+  for (const [index, { limit }] of rules.entries()) {
+    if (typeof limit?.per !== 'number' || limit.per >= 60) continue;
+    const message = `A bare ${limit.per} is seconds. Write ${limit.per}s, ${limit.per}h or ${limit.per}d.`;
+    yield { path: ['rules', index, 'limit', 'per'], message };
+  }
+}
+
 /** Patterns on a review or block that catch less than they seem to. */
 function* narrowRestrictions({ commands = [], paths = [] }: RuleDocument, index: number): Generator<Remark> {
   for (const [position, pattern] of commands.entries()) {
     const words = pattern.trim().split(/\s+/);
+    const stem = pattern.trim().slice(0, -':*'.length);
+    if (pattern.trim().endsWith(':*') && words.at(-2) !== 'run' && !commands.includes(`${stem} *`)) {
+      const message = `"${pattern}" is matched only with that colon. For any further words, write "${stem} *".`;
+      yield { path: ['rules', index, 'commands', position], message };
+    }
     const hasOperand = words.slice(wordsThatName(words)).some((word) => !word.startsWith('-'));
     if (pattern.includes('*') || hasOperand || commands.includes(`${pattern} *`)) continue;
     const message = `"${pattern}" is matched only with no further words. To catch those too, write "${pattern} *".`;

@@ -23,12 +23,14 @@ export interface YamlFile {
 /** Bounds what aliases of aliases can expand to. */
 const MAX_ALIASES = 10_000;
 
+const QUOTE_NEGATION = 'A value that starts with ! must be in quotes.';
+
 const SYNTAX_FIXES: Partial<Record<YAMLError['code'], string>> = {
   DUPLICATE_KEY: 'This key appears twice. Merge the two, or start a new entry with "- ".',
   MULTIPLE_DOCS: 'A policy is one YAML document. Remove this "---".',
   TAB_AS_INDENT: 'YAML is indented with spaces. Replace this tab.',
   BAD_ALIAS: 'A value that starts with * or & must be in quotes.',
-  TAG_RESOLVE_FAILED: 'A value that starts with ! must be in quotes.',
+  TAG_RESOLVE_FAILED: QUOTE_NEGATION,
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation here and on the next line, and put a value that holds ": " in quotes.',
 };
 
@@ -48,7 +50,7 @@ export function readYaml(saved: string): YamlFile | Problem {
     return { line, column: col };
   };
   const yaml = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
-  const fault = strayText(text) ?? syntaxFault(yaml) ?? looseAlias(yaml);
+  const fault = strayText(text) ?? syntaxFault(yaml) ?? looseAlias(yaml) ?? swallowedNegation(yaml, text);
   if (fault) return { ...positionAt(fault.offset), message: fault.message };
   try {
     // Through JSON, so that a cached policy is the same as a fresh one.
@@ -86,6 +88,17 @@ function looseAlias(yaml: Document): Fault {
     },
   });
   return offset === undefined ? undefined : { offset, message: 'A value that starts with * must be in quotes.' };
+}
+
+/** YAML takes the `!` of `when: ! args.ok` for a tag and drops it, which would turn the condition round. */
+function swallowedNegation(yaml: Document, text: string): Fault {
+  let start: number | undefined;
+  visit(yaml, {
+    Node(_, node) {
+      if (node.tag === '!') start ??= node.range?.[0];
+    },
+  });
+  return start === undefined ? undefined : { offset: text.lastIndexOf('!', start - 1), message: QUOTE_NEGATION };
 }
 
 function offsetOf(yaml: Document, path: Path, part: 'key' | 'value'): number {

@@ -18,9 +18,14 @@ const WORD = /(?:'[^']*'|"[^"]*"|\S)+/g;
 /** Longer runs of letters are words, as in `find -delete`, whose letters mean nothing apart. */
 const LONGEST_CLUSTER = '-rfv'.length;
 
+/** The text without its quoted parts. */
+export function unquoted(text: string): string {
+  return text.replace(QUOTED, '');
+}
+
 /** The pipe, list or redirection that makes a pattern more than one simple command, if it has one. */
 export function operatorIn(pattern: string): string | undefined {
-  return /[|&;<>`\n]+|\$\(/.exec(pattern.trim().replace(QUOTED, '').replace(/\\;/g, ''))?.[0];
+  return /[|&;<>`\n]+|\$\(/.exec(unquoted(pattern.trim()).replace(/\\;/g, ''))?.[0];
 }
 
 /** How restrictions and the rule index know a program, wherever it is installed. */
@@ -49,6 +54,8 @@ export class CommandPattern {
   readonly #words: Word[];
   /** It ends in `*`. */
   readonly #isOpen: boolean;
+  /** It ends in `*`, or in a word that does. Whoever blocks `npm install*` means all that follows. */
+  readonly #reachesOn: boolean;
   readonly #flags: Word[];
   readonly #operands: Word[];
 
@@ -56,6 +63,7 @@ export class CommandPattern {
     const words = (source.match(WORD) ?? []).map(wordOf);
     const last = words.at(-1);
     this.#isOpen = last?.text === '*' && last.test !== undefined;
+    this.#reachesOn = last?.test !== undefined && last.text.endsWith('*');
     this.#words = this.#isOpen ? words.slice(0, -1) : words;
     this.program = words[0] && !words[0].test ? programKey(words[0].text) : undefined;
     this.#flags = this.#words.slice(1).filter(({ text }) => isFlag(text));
@@ -109,7 +117,7 @@ export class CommandPattern {
     const next: number[] = [];
     for (const state of states) {
       const operand = this.#operands[state];
-      const takesAnything = operand ? operand.text === '*' : this.#isOpen;
+      const takesAnything = operand ? operand.text === '*' : this.#reachesOn;
       if (text !== null && isFlag(text)) {
         if (operand || takesAnything || this.#namesFlag(text)) next.push(state);
         continue;

@@ -101,6 +101,7 @@ function serveFolder(run: Invocation, words: readonly Value[]): void {
 }
 
 export const INTERPRETERS: Family = {
+  queries: { 'node nodejs ruby perl php': /^(?:-v|--version) $/, 'python pypy': /^(?:-V|--version) $/ },
   readers: {
     'sh bash zsh dash ksh ash mksh fish csh tcsh rbash': shell,
     'python pypy py ipython': interpreter('python', 'c', 'W X'),

@@ -42,7 +42,7 @@ function manager(runs: RegExp): Reader {
 }
 
 export const PACKAGES: Family = {
-  queries: { npm: /^(?:ls|list|outdated|config get registry) / },
+  queries: { npm: /^(?:ls|list|outdated|config get registry) |^(?:-v|--version) $/ },
   readers: {
     'npx pnpx bunx uvx dotenv corepack': (run) => runPackage(run, run.args),
     [NODE_MANAGERS]: manager(/^(?:exec|x|dlx)$/),
