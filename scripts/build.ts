@@ -63,6 +63,7 @@ rmSync('dist', { recursive: true, force: true });
 const { output } = await build({
   input: entries,
   platform: 'node',
+  resolve: { alias: { debug: resolve('scripts/silent-debug.cjs') } },
   external: ['libsql', 'pg', /^node:/],
   output: {
     dir: 'dist',

@@ -148,6 +148,7 @@ rules:
     new Error('Refused.', { cause: new Error('password=s3cretValue') }),
     new Map([['password', 's3cretValue']]),
     new Set([{ password: 's3cretValue' }]),
+    new URL('postgres://app:s3cretValue@db.example.com/shop'),
   ])('the secret in %o is seen', (result) => {
     expect(harvest(result)).toMatchObject([{ secret: 's3cretValue' }]);
   });

@@ -69,7 +69,8 @@ describe('run --gate', () => {
     expect(stderr).toContain(`refund waits for approval at ${server.url}`);
     expect(['audit', 'keys'].filter((name) => existsSync(join(home, name)))).toEqual([]);
 
-    expect(await start(server.url, server.agent, [], ['my card is'])).toMatchObject({
+    expect(await start(server.url, server.agent, ['--policy', 'security.yaml'], ['my card is'])).toMatchObject({
+      stderr: expect.stringContaining("security.yaml is not used, because the gate's own policy decides"),
       ran: [],
       error: 'InputGuardrailTripwireTriggered',
     });

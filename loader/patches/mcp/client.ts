@@ -94,9 +94,10 @@ function patchRequests(prototype: Client): void {
 
 /** A copy, so that the rules see what the server will, and nothing can change it during a review. */
 function withArgumentsAsSent(request: McpRequest): McpRequest {
-  const params = fieldsOf(request.params);
+  const params = { ...fieldsOf(request.params) };
   const json = JSON.stringify(params.arguments);
-  return { ...request, params: json === undefined ? { ...params } : { ...params, arguments: JSON.parse(json) } };
+  if (json !== undefined) params.arguments = JSON.parse(json);
+  return { method: request.method, params };
 }
 
 function reviewOptions(closed: AbortSignal, aborted: AbortSignal | undefined): DecideOptions {

@@ -1,5 +1,6 @@
 import { findSecrets } from '../../inspect/secrets.ts';
 import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
+import { isRecord } from '../../json.ts';
 
 /** Where it is worth asking whether a label gives a secret away. Asking everywhere would slow every result. */
 const LABEL =
@@ -21,22 +22,22 @@ export interface Sighting {
 export function eachString(root: unknown, visit: (text: string, key?: string) => void): void {
   if (typeof root === 'string') return visit(root);
   const objects = new Set([root]);
+  const take = (member: unknown, key?: unknown) => {
+    const name = typeof key === 'string' ? key : undefined;
+    if (name !== undefined) visit(name);
+    if (typeof member === 'string') visit(member, name);
+    else if (typeof member === 'object') objects.add(member);
+  };
   for (const object of objects) {
-    if (typeof object !== 'object' || object === null || ArrayBuffer.isView(object)) continue;
-    for (const [key, member] of membersOf(object)) {
-      if (typeof key === 'string') visit(key);
-      if (typeof member === 'string') visit(member, typeof key === 'string' ? key : undefined);
-      else if (typeof member === 'object') objects.add(member);
+    if (Array.isArray(object) || object instanceof Set) for (const item of object) take(item);
+    else if (object instanceof Map) object.forEach(take);
+    else if (isRecord(object) && !ArrayBuffer.isView(object)) {
+      for (const key of Object.keys(object)) take(object[key], key);
+      // An error's message and cause are not enumerable, and `toJSON` may show the model private fields.
+      if (object instanceof Error) take([object.message, object.cause]);
+      if (typeof object.toJSON === 'function') take(object.toJSON());
     }
   }
-}
-
-function membersOf(object: object): Iterable<[key: unknown, member: unknown]> {
-  if (Array.isArray(object) || object instanceof Map) return object.entries();
-  if (object instanceof Set) return [...object].entries();
-  // An error's message and cause are not enumerable.
-  if (object instanceof Error) return [...Object.entries(object), ['message', object.message], ['cause', object.cause]];
-  return Object.entries(object);
 }
 
 /** The secrets in a tool's result. Since each can later deny a call, a label alone is not enough. */
