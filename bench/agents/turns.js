@@ -1,4 +1,4 @@
-// The agent that bench/suites/loader.ts measures. Usage: turns.js start|turns|memory|growth
+// The agent that bench/suites/loader.ts measures. Usage: turns.js start|turns|memory TURNS|growth
 import { createInterface } from 'node:readline';
 import { Agent, RunContext, run, setTracingDisabled, tool, Usage } from '@openai/agents';
 import { z } from 'zod';
@@ -50,8 +50,8 @@ const measures = {
       console.log(((performance.now() - start) * 1000) / line);
     }
   },
-  async memory() {
-    await repeat(10, () => converse(TURNS_PER_RUN));
+  async memory(turns) {
+    await repeat(turns / TURNS_PER_RUN, () => converse(TURNS_PER_RUN));
     console.log(megabytes('rss'));
   },
   async growth() {
@@ -64,4 +64,4 @@ const measures = {
   },
 };
 
-await measures[process.argv[2]]();
+await measures[process.argv[2]](process.argv[3]);

@@ -84,9 +84,13 @@ report("the SDK's own cost of a tool turn", median(pairs.map(({ micros }) => mic
 report('added to a tool turn', median(pairs.map(({ steady }) => steady)), '%', { atMost: 10 });
 report('added to each of the first 400 turns, before V8 optimises', median(pairs.map(({ early }) => early)), '%');
 
-const memory = medians(3, {
-  plain: () => printed(plain('--expose-gc', agent, 'memory')),
-  governed: () => printed(governed('--expose-gc', agent, 'memory')),
-});
-report('resident memory added to the agent', memory.governed - memory.plain, 'MB', isModern ? { atMost: 20 } : {});
+// Early on, the figure depends on how far V8 has grown each process's young generation.
+for (const turns of ['80', '4000']) {
+  const memory = medians(3, {
+    plain: () => printed(plain('--expose-gc', agent, 'memory', turns)),
+    governed: () => printed(governed('--expose-gc', agent, 'memory', turns)),
+  });
+  const goal = isModern ? { atMost: 20 } : {};
+  report(`resident memory added to the agent, after ${turns} turns`, memory.governed - memory.plain, 'MB', goal);
+}
 report('heap growth over a million calls', printed(governed('--expose-gc', agent, 'growth')), 'MB', { atMost: 1 });
