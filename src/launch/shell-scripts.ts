@@ -14,7 +14,11 @@ const NODE_OPTIONS_ASSIGNMENT =
 /** The variables that make a shell find bin/governor-shim/node, which puts the preload back. */
 export function shimVariables({ PATH }: NodeJS.ProcessEnv): Record<string, string> {
   if (!PATH) return {};
-  return { PATH: distFile('../bin/governor-shim') + delimiter + PATH, GOVERNOR_PRELOAD: withPreload(undefined) };
+  return {
+    PATH: distFile('../bin/governor-shim') + delimiter + PATH,
+    GOVERNOR_PRELOAD: withPreload(undefined),
+    GOVERNOR_NODE: process.execPath,
+  };
 }
 
 /** Such a program is spared the shim, whose shell would drop variables with names like `a.b`. */

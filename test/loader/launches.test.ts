@@ -130,6 +130,20 @@ const LAUNCHES: Record<string, Launch> = {
     files: { 'start.sh': START_SCRIPT },
     runs: 3,
   },
+  'a shell script that links the node it finds, or calls it under another PATH': {
+    command: ['sh', 'start.sh'],
+    files: {
+      'start.sh': `set -e
+found=$(command -v node)
+links=$(mktemp -d "$PWD/links.XXXXXX")
+ln -s "$found" "$links/node"
+export NODE_OPTIONS=
+PATH=$links:$PATH node a.cjs
+PATH=$links "$found" a.cjs
+`,
+    },
+    runs: 2,
+  },
   'a package script that runs such a script': {
     command: ['npm', 'start', '--silent'],
     files: { 'package.json': '{"scripts":{"start":"sh start.sh"}}', 'start.sh': START_SCRIPT },
