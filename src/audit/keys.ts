@@ -1,15 +1,12 @@
-import { createPrivateKey, createPublicKey, generateKeyPairSync, hash, type KeyObject, randomUUID } from 'node:crypto';
-import { existsSync, linkSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createPublicKey, generateKeyPairSync, hash, type KeyObject, randomUUID } from 'node:crypto';
+import { existsSync, linkSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, messageOf, UserError } from '../errors.ts';
 import { homeFolder } from '../home.ts';
+import { isPem, nameOf, readKeysIn } from '../pem.ts';
 
 /** Public keys by `keyId`. */
 export type TrustedKeys = ReadonlyMap<string, KeyObject>;
-
-const PEM_BLOCK = /-----BEGIN ([A-Z ]+)-----([^-]*)-----END \1-----/g;
-/** The base64 of a key, without its BEGIN and END lines. */
-const BARE_KEY = /^[\w+/=\s-]{60,}$/;
 
 export function auditKeyFile(home: string): string {
   return join(home, 'keys', 'audit.key');
@@ -30,7 +27,7 @@ function publicHalf(key: KeyObject): KeyObject {
 
 /** `source` is PEM text or the path of a PEM file. */
 export function readPrivateKey(source: string): KeyObject {
-  const key = readKeys(source).find(({ type }) => type === 'private');
+  const key = readKeysIn(source).find(({ type }) => type === 'private');
   if (!key) throw new UserError(`${nameOf(source)} is a public key, but signing needs the private one.`);
   return key;
 }
@@ -38,43 +35,10 @@ export function readPrivateKey(source: string): KeyObject {
 /** Every key in PEM text, a PEM file, or a folder's `.pub` and `.pem` files. */
 export function readPublicKeys(source: string): KeyObject[] {
   if (isPem(source) || !existsSync(source) || !statSync(source).isDirectory()) {
-    return readKeys(source).map(publicHalf);
+    return readKeysIn(source).map(publicHalf);
   }
   const names = readdirSync(source).filter((name) => /\.(?:pub|pem)$/.test(name));
   return names.flatMap((name) => readPublicKeys(join(source, name)));
-}
-
-function isPem(source: string): boolean {
-  return source.includes('-----BEGIN');
-}
-
-/** For messages, which must not repeat a key that was given where a path was expected. */
-function nameOf(source: string): string {
-  return isPem(source) || BARE_KEY.test(source) ? 'The key that was given' : `The key ${source}`;
-}
-
-function readKeys(source: string): KeyObject[] {
-  const refuse = (why: string) => new UserError(`${nameOf(source)} ${why}. \`governor keys generate\` makes one.`);
-  let text = source;
-  try {
-    if (!isPem(source)) text = readFileSync(source, 'utf8');
-  } catch (error) {
-    throw refuse(`is not PEM text or a file that can be read (${codeOf(error)})`);
-  }
-  const keys = [...text.matchAll(PEM_BLOCK)].map(([, label = '', body = '']) => {
-    // Environment files and secret stores often turn a PEM's line breaks into spaces or a literal \n.
-    const pem = `-----BEGIN ${label}-----\n${body.replace(/\\[nr]|\s/g, '')}\n-----END ${label}-----\n`;
-    if (label.includes('ENCRYPTED')) throw refuse('is encrypted, and governor has no passphrase for it');
-    try {
-      return label.includes('PRIVATE') ? createPrivateKey(pem) : createPublicKey(pem);
-    } catch {
-      throw refuse('is damaged, or is not in PKCS #8 or SPKI form');
-    }
-  });
-  if (keys.length === 0) throw refuse('holds no PEM key in UTF-8');
-  const other = keys.find((key) => key.asymmetricKeyType !== 'ed25519');
-  if (other) throw refuse(`is of type ${other.asymmetricKeyType}, but must be Ed25519`);
-  return keys;
 }
 
 /** Writes a new private key and its public half. Gives undefined, and changes nothing, if `privateFile` exists. */

@@ -1,10 +1,11 @@
-import { createPublicKey, hash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { BoundedMap } from '../bounded-map.ts';
 import { cached, stampOf } from '../cache.ts';
 import { distFile, onFirstUse } from '../dist.ts';
 import { codeOf, messageOf, UserError } from '../errors.ts';
+import { readKeysIn } from '../pem.ts';
 import type { Parsed } from './parse/parse.ts';
 import { PolicyError } from './parse/problems.ts';
 import type { KeyFile, PolicyDocument } from './parse/schema.ts';
@@ -80,15 +81,15 @@ function readKeys(file: string, { keyFiles, capabilities }: PolicyDocument) {
 
 function readPublicKey(file: string, keyFile: KeyFile): string {
   const path = besidePolicy(file, keyFile.path);
+  const refuse = (why: string) => keyError(file, keyFile, `is not an Ed25519 public key: ${why}`);
+  if (!existsSync(path)) throw refuse(`there is no file ${path}. \`governor keys generate\` makes one.`);
   try {
-    const pem = readFileSync(path, 'utf8');
-    if (pem.includes('PRIVATE KEY')) throw new Error('it is a private key, which must stay with its owner');
-    const key = createPublicKey(pem);
-    if (key.asymmetricKeyType !== 'ed25519') throw new Error(`its type is ${key.asymmetricKeyType}`);
-    return key.export({ type: 'spki', format: 'pem' }).toString();
+    const keys = readKeysIn(path, 'it');
+    if (keys.some(({ type }) => type === 'private'))
+      throw new Error('it is a private key, which must stay with its owner.');
+    return keys[0].export({ type: 'spki', format: 'pem' }).toString();
   } catch (error) {
-    const cause = codeOf(error) === 'ENOENT' ? `there is no file ${path}` : messageOf(error);
-    throw keyError(file, keyFile, `is not an Ed25519 public key: ${cause}. \`governor keys generate\` makes one.`);
+    throw refuse(messageOf(error));
   }
 }
 

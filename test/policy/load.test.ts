@@ -63,6 +63,17 @@ test.each([
   expect(() => policyOf(text)).toThrow(message);
 });
 
+test("a policy's key is read as any other key is, and a wrong one is named for what it is", () => {
+  const { 'lead.pub': pem, 'lead.key': secret } = keyFiles('lead');
+  const load = (saved: string) => {
+    const { dir } = project({ 'security.yaml': 'approvers: { lead: lead.pub }', 'lead.pub': saved });
+    return loadPolicySync(join(dir, 'security.yaml')).source.approverKeys.lead;
+  };
+  for (const lineBreak of ['\r', '\r\n', ' ', '\\n']) expect(load(pem.replaceAll('\n', lineBreak))).toBe(pem);
+  expect(() => load('')).toThrow('1:20: lead.pub is not an Ed25519 public key: it holds no PEM key');
+  expect(() => load(pem + secret)).toThrow('it is a private key');
+});
+
 test('a policy loads as people save it', () => {
   const text =
     'apiVersion: raxit.security/v1\nagent: a\ndefault: BLOCK\nrules:\n- &base {effect: Allow, resource: a}\n- <<: *base\n  resource: b\n';
