@@ -100,10 +100,9 @@ export class McpSession {
   /** Lets a permitted call go on with the input that its server asked for, unless it would now be denied. */
   async resume(exchange: Exchange, options?: DecideOptions): Promise<Exchange> {
     const call = { ...exchange.call, folders: this.#folders };
-    return this.#withVerdict(
-      exchange,
-      await this.#gate.decide(call, { signal: options?.signal, isContinuation: true }),
-    );
+    // A remote gate that has no ticket for the call reviews it anew, so it may wait.
+    const { signal, onWait } = options ?? {};
+    return this.#withVerdict(exchange, await this.#gate.decide(call, { signal, onWait, isContinuation: true }));
   }
 
   /** Whether a request of this method may be decided, and not just screened. */
