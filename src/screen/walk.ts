@@ -1,3 +1,4 @@
+import { withoutToJson } from '../json.ts';
 import type { Finding } from '../verdict.ts';
 import { cut } from './cut.ts';
 import { findingOf, type Hit, type Subject } from './findings.ts';
@@ -73,8 +74,7 @@ export class Walk {
     // The model is shown what `toJSON` gives, which may come from private fields.
     const { toJSON } = value as Fields;
     if (typeof toJSON !== 'function') return this.record(value as Fields);
-    const json: unknown = toJSON.call(value);
-    return json === value ? this.record(value as Fields) : this.through(value, json, (screened) => screened);
+    return this.through(value, withoutToJson(toJSON.call(value)), (screened) => screened);
   }
 
   /** Screens `value` by way of a plain view of it. */

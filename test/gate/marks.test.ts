@@ -149,8 +149,18 @@ rules:
     new Map([['password', 's3cretValue']]),
     new Set([{ password: 's3cretValue' }]),
     new URL('postgres://app:s3cretValue@db.example.com/shop'),
+    { rows: [{ id: 1n, toJSON: () => ({ password: 's3cretValue' }) }], total: 1n },
+    { socket: { toJSON: () => expect.unreachable() }, toJSON: () => 'password=s3cretValue' },
+    { password: 's3cretValue', socket: { toJSON: () => expect.unreachable() } },
   ])('the secret in %o is seen', (result) => {
     expect(harvest(result)).toMatchObject([{ secret: 's3cretValue' }]);
+  });
+
+  test('what `toJSON` gives is not converted again, which might never end', () => {
+    let conversions = 0;
+    const copy = () => ({ password: 's3cretValue', toJSON: () => (++conversions < 100 ? copy() : {}) });
+    expect(harvest(copy())).toContainEqual({ secret: 's3cretValue' });
+    expect(conversions).toBe(1);
   });
 
   test.each(['s3cretValue', 'pässw0rd-密码'])('%s is found in each encoding, whatever runs into it', (secret) => {

@@ -229,6 +229,19 @@ describe('values', () => {
     loop.self = loop;
     expect(screenValue(loop).value).toBe(loop);
   });
+
+  test('a toJSON that gives its object, or a copy that has it too, is called once and undoes no cut', () => {
+    const itself = (text: string) => {
+      const row = { text, toJSON: () => row };
+      return row;
+    };
+    const copying = (text: string) => ({ text, toJSON: () => copying(text) });
+    for (const make of [itself, copying]) {
+      const clean = make('Sunny.');
+      expect(screenValue(clean).value).toBe(clean);
+      expect(JSON.stringify(screenValue(make(ORDER)).value)).toBe(JSON.stringify({ text: NOTICE }));
+    }
+  });
 });
 
 describe('limits', () => {

@@ -9,6 +9,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { readConfig } from '../../src/config.ts';
 import { remoteGate } from '../../src/gate/remote/index.ts';
 import { textView, withCuts } from '../../src/gate/remote/wire.ts';
+import { McpSession } from '../../src/mcp/session.ts';
 import { screenValue } from '../../src/screen/index.ts';
 import { piecesOf } from '../../src/server/console/marks.ts';
 import { ALLOW_ALL, agentProject } from '../loader/support.ts';
@@ -131,6 +132,15 @@ test('proxy --gate does not review or count a call again when it goes on with in
   await server.asOperator('/v1/halt', {});
   expect((await retry()).isError).toBe(true);
   expect(server.decisions().map(({ reasonCode }) => reasonCode)).toEqual(['permit.approved', 'deny.halted']);
+});
+
+test('a continuation that has no ticket is reviewed, and says that it waits, so that other messages can pass', async () => {
+  const server = await startServer();
+  const session = new McpSession(gateAt(server.url, server.agent), { serverAddress: 'node shop.js' });
+  const exchange = { request: { method: 'tools/call' }, call: session.actionOf('refund', { amount: 5 }) };
+  const client = new AbortController();
+  const { answer } = await session.resume(exchange, { signal: client.signal, onWait: () => client.abort() });
+  expect(JSON.stringify(answer)).toContain('deny.cancelled');
 });
 
 test('a continuation stands only for the agent and the call that were permitted', async () => {
@@ -280,6 +290,15 @@ describe('properties', () => {
     const image = new Uint8Array([1, 2]);
     const sent = textView({ image, text: INJECTION });
     expect(withCuts({ image, text: INJECTION }, sent, screenValue(sent).value).image).toBe(image);
+  });
+
+  test('what only a toJSON shows is screened, and no toJSON undoes a cut', () => {
+    const row = { text: INJECTION, toJSON: () => row };
+    for (const original of [row, [{ toJSON: () => INJECTION }], { toJSON: () => ({ row }) }]) {
+      const sent = textView(original);
+      const remote = withCuts(original, sent, screenValue(sent).value);
+      expect(JSON.stringify(remote)).toBe(JSON.stringify(screenValue(original).value));
+    }
   });
 
   test('marking risky words neither drops nor adds text', () => {

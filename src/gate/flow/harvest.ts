@@ -1,6 +1,7 @@
+import { asJson } from '../../audit/digest.ts';
 import { findSecrets } from '../../inspect/secrets.ts';
 import { findLabelledSecrets, isSecretName } from '../../inspect/secrets-labelled.ts';
-import { isRecord } from '../../json.ts';
+import { hasToJson, isRecord } from '../../json.ts';
 
 /** Where it is worth asking whether a label gives a secret away. Asking everywhere would slow every result. */
 const LABEL =
@@ -18,9 +19,32 @@ export interface Sighting {
   host?: string;
 }
 
+type Visit = (text: string, key?: string) => void;
+
 /** Calls `visit` with every string in a value, keys too, and with the key that it stands under. */
-export function eachString(root: unknown, visit: (text: string, key?: string) => void): void {
+export function eachString(root: unknown, visit: Visit): void {
   if (typeof root === 'string') return visit(root);
+  // `toJSON` may show the model private fields. Only JSON calls it, which it does once, and not in what is left out.
+  for (const object of visitMembers(root, visit)) {
+    if (mayHideText(object)) return void visitMembers([jsonOf(root)], visit);
+  }
+}
+
+function mayHideText(value: unknown): boolean {
+  return hasToJson(value) && !(value instanceof Date || ArrayBuffer.isView(value));
+}
+
+function jsonOf(root: unknown): unknown {
+  try {
+    return JSON.parse(JSON.stringify(root, (_key, value) => asJson(value)));
+  } catch {
+    // What has no JSON cannot be shown or sent as JSON either.
+    return undefined;
+  }
+}
+
+/** Gives the objects that it went through. */
+function visitMembers(root: unknown, visit: Visit): Set<unknown> {
   const objects = new Set([root]);
   const take = (member: unknown, key?: unknown) => {
     const name = typeof key === 'string' ? key : undefined;
@@ -33,11 +57,11 @@ export function eachString(root: unknown, visit: (text: string, key?: string) =>
     else if (object instanceof Map) object.forEach(take);
     else if (isRecord(object) && !ArrayBuffer.isView(object)) {
       for (const key of Object.keys(object)) take(object[key], key);
-      // An error's message and cause are not enumerable, and `toJSON` may show the model private fields.
+      // An error's message and cause are not enumerable.
       if (object instanceof Error) take([object.message, object.cause]);
-      if (typeof object.toJSON === 'function') take(object.toJSON());
     }
   }
+  return objects;
 }
 
 /** The secrets in a tool's result. Since each can later deny a call, a label alone is not enough. */

@@ -1,7 +1,7 @@
 // The agent's own values, which may be anything, as JSON for the gate; and the gate's cuts, back onto those values.
 import { asJson } from '../../audit/digest.ts';
 import type { Call } from '../../call.ts';
-import { isRecord } from '../../json.ts';
+import { hasToJson, isRecord, withoutToJson } from '../../json.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -12,20 +12,28 @@ export function stringify(body: object): string {
   });
 }
 
+/** A tool gets a plain object's own fields, but the model is shown what its `toJSON` gives. */
+function asShown(value: unknown): unknown {
+  const json = asJson(value);
+  return withoutToJson(json === value && hasToJson(value) ? value.toJSON() : json);
+}
+
 /** All the text in a value, in the value's shape. Bytes and references to an ancestor become null. */
-export function textView(value: unknown, ancestors = new Set<unknown>()): unknown {
+export function textView(value: unknown, plainOf = asShown, ancestors = new Set<unknown>()): unknown {
   if (typeof value !== 'object' || value === null) return asJson(value) ?? null;
   if (ancestors.has(value) || ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return null;
   const plain =
     value instanceof Error
       ? { ...(value as object), name: value.name, message: value.message, cause: value.cause }
-      : asJson(value);
+      : plainOf(value);
   if (typeof plain !== 'object' || plain === null) return plain ?? null;
   ancestors.add(value);
   const view = Array.isArray(plain)
-    ? Array.from(plain, (item) => textView(item, ancestors))
+    ? Array.from(plain, (item) => textView(item, plainOf, ancestors))
     : Object.fromEntries(
-        Object.entries(plain).flatMap(([key, item]) => (item === undefined ? [] : [[key, textView(item, ancestors)]])),
+        Object.entries(plain).flatMap(([key, item]) =>
+          item === undefined ? [] : [[key, textView(item, plainOf, ancestors)]],
+        ),
       );
   ancestors.delete(value);
   return view;
@@ -36,7 +44,7 @@ export function withCuts(original: unknown, sent: unknown, screened: unknown): u
   if (typeof sent !== 'object' || sent === null || typeof screened !== 'object' || screened === null) {
     return sent === screened ? original : screened;
   }
-  const source = (original instanceof Error ? original : asJson(original)) as Fields;
+  const source = (original instanceof Error ? original : asShown(original)) as Fields;
   let isChanged = false;
   const entries = Object.entries(screened).map(([key, item]): [string, unknown] => {
     const isKnown = Object.hasOwn(sent, key);
@@ -57,7 +65,7 @@ export function withCuts(original: unknown, sent: unknown, screened: unknown): u
 export function pickContext(context: unknown, paths: readonly (readonly string[])[]): unknown {
   if (paths.length === 0 || context === undefined) return undefined;
   const source = context instanceof Map ? Object.fromEntries(context) : context;
-  if (!isRecord(source) || paths.some((path) => path.length === 0)) return textView(source);
+  if (!isRecord(source) || paths.some((path) => path.length === 0)) return textView(source, asJson);
   const keys = new Set(paths.map(([key]) => key as string));
   const below = (key: string) => paths.filter(([first]) => first === key).map((path) => path.slice(1));
   return Object.fromEntries([...keys].map((key) => [key, pickContext(source[key], below(key))]));
