@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { UserError } from '../errors.ts';
+import { hasToJson } from '../json.ts';
 
 export const MAX_DEPTH = 1000;
 
@@ -15,7 +16,7 @@ export function asJson(value: unknown): unknown {
   if (value instanceof ArrayBuffer) return Buffer.from(value).toString('base64');
   if (ArrayBuffer.isView(value))
     return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64');
-  return 'toJSON' in value && typeof value.toJSON === 'function' ? value.toJSON() : value;
+  return hasToJson(value) ? value.toJSON() : value;
 }
 
 /** RFC 8785 for JSON values. Throws on a cycle, which is nesting without end. */

@@ -1,5 +1,6 @@
 import { canonicalJson } from '../audit/digest.ts';
 import { isRecord } from '../json.ts';
+import { KeyedLists } from '../keyed-lists.ts';
 import type { Store } from '../store/index.ts';
 import type { Pin } from '../store/pins.ts';
 import { NotDone, type Operator } from './operator.ts';
@@ -29,14 +30,14 @@ export interface PinView extends Pick<Pin, 'id' | 'agentId' | 'server' | 'addres
 export async function listPins(store: Store, { agentId, server, tool }: PinFilter = {}): Promise<PinView[]> {
   const pins = await store.pins.list();
   const nameOf = (pin: Pin) => JSON.stringify([pin.agentId, pin.tool]);
-  const byName = new Map<string, Pin[]>();
-  for (const pin of pins) byName.set(nameOf(pin), [...(byName.get(nameOf(pin)) ?? []), pin]);
+  const byName = new KeyedLists<Pin>();
+  for (const pin of pins) byName.add(nameOf(pin), pin);
   const placeOf = (pin: Pin) => `${pin.agentId} ${pin.server ?? pin.address} ${pin.tool}`;
   return pins
     .filter((pin) => (agentId ?? pin.agentId) === pin.agentId && (tool ?? pin.tool) === pin.tool)
     .filter((pin) => server === undefined || server === pin.server || server === pin.address)
     .sort((a, b) => placeOf(a).localeCompare(placeOf(b)))
-    .map((pin) => viewOf(pin, byName.get(nameOf(pin)) ?? []));
+    .map((pin) => viewOf(pin, byName.get(nameOf(pin))));
 }
 
 /** Accepts the change with this digest: the one that the person was shown, and no later one. */

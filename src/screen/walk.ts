@@ -1,4 +1,4 @@
-import { withoutToJson } from '../json.ts';
+import { hasToJson, withoutToJson } from '../json.ts';
 import type { Finding } from '../verdict.ts';
 import { cut } from './cut.ts';
 import { findingOf, type Hit, type Subject } from './findings.ts';
@@ -72,9 +72,8 @@ export class Walk {
     if (value instanceof Map) return this.through(value, [...value], (pairs) => new Map(pairs));
     if (value instanceof Set) return this.through(value, [...value], (items) => new Set(items));
     // The model is shown what `toJSON` gives, which may come from private fields.
-    const { toJSON } = value as Fields;
-    if (typeof toJSON !== 'function') return this.record(value as Fields);
-    return this.through(value, withoutToJson(toJSON.call(value)), (screened) => screened);
+    if (!hasToJson(value)) return this.record(value as Fields);
+    return this.through(value, withoutToJson(value.toJSON()), (screened) => screened);
   }
 
   /** Screens `value` by way of a plain view of it. */

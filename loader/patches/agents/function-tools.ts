@@ -6,7 +6,7 @@ import { GovernorDenied } from '../../../src/verdict.ts';
 import { runtime } from '../../runtime.ts';
 import { activeStep, currentScope, type Step, withStep } from '../../scope.ts';
 import { type PackageCopy, rebind } from '../seam.ts';
-import { asResult, callAt, decide, parseArguments, type Site } from './calls.ts';
+import { asResult, callAt, parseArguments, refusalOf, type Site } from './calls.ts';
 import { type InputParser, type Parsed, parserFor } from './parsers.ts';
 import { realtimeSiteOf } from './realtime.ts';
 import { withSandbox } from './sandbox.ts';
@@ -135,8 +135,8 @@ async function govern(copy: PackageCopy, invocation: Invocation, invoke: () => P
   } else if (claimFromWrapper(call)) {
     return proceed();
   } else {
-    const verdict = await decide(call, signal);
-    if (verdict.decision !== 'permit') throw new GovernorDenied(verdict);
+    const denied = await refusalOf(call, signal);
+    if (denied) throw denied;
     if (!definition) step.decided = call;
   }
 
