@@ -9,8 +9,9 @@ import { toolLabel } from '../terminal/approval.ts';
 import { denial, type Verdict } from '../verdict.ts';
 
 const SHOWN_COMMANDS = 4;
-const SHOWN_WORDS = 3;
-const PLAIN_WORD = /^[\w./-]{1,30}$/;
+/** The program and its subcommand. A third word may already be a secret, as in `kubectl --token abc`. */
+const SHOWN_WORDS = 2;
+const PLAIN_WORD = /^[\w./][\w./-]{0,29}$/;
 
 /** What the parts of one gate share. */
 export interface Services {

@@ -185,3 +185,14 @@ test("a shell call's refusal names its commands, without their arguments", async
   const { stderr } = await agentProject('default: block', script).run();
   expect(stderr).toContain('denied run_command [npm install; echo; docker login] (deny.default_or_forbid)');
 });
+
+test("a shell call's refusal shows no flag's value", async () => {
+  const args = JSON.stringify({
+    command: 'kubectl --token hunter2 get pods; npm --otp 482913 ls; docker -phunter2 ps',
+  });
+  const script = `await sdk.tool({ name: 'run_command', description: '', parameters: z.object({ command: z.string() }), execute: () => '' })
+    .invoke(new sdk.RunContext(), ${JSON.stringify(args)}).catch(() => {});`;
+  const { stderr } = await agentProject('default: block', script).run();
+  expect(stderr).toContain('denied run_command [kubectl …; npm …; docker …]');
+  expect(stderr).not.toMatch(/hunter2|482913/);
+});
